@@ -1,0 +1,31 @@
+# Sources that the build writes: embedded files, and what the Lua runtime knows of the C code.
+set(NEAP_GENERATED "${PROJECT_BINARY_DIR}/generated")
+file(MAKE_DIRECTORY "${NEAP_GENERATED}")
+
+add_executable(neap_run_lua tools/run_lua.c)
+target_link_libraries(neap_run_lua PRIVATE PkgConfig::luajit)
+
+# Appends to the list `sources` a file that defines `const neap_embedded symbol[]` (see engine/core/embedded.h).
+# The files follow `base`, the folder that their names are relative to.
+function(neap_embed sources symbol base)
+  set(output "${NEAP_GENERATED}/${symbol}.c")
+  set(script "${PROJECT_SOURCE_DIR}/tools/embed.lua")
+  add_custom_command(OUTPUT "${output}" DEPENDS neap_run_lua "${script}" ${ARGN} VERBATIM COMMENT "Embedding ${symbol}"
+                     COMMAND neap_run_lua "${script}" "${output}" ${symbol} "${base}" ${ARGN})
+  set(${sources} ${${sources}} "${output}" PARENT_SCOPE)
+endfunction()
+
+# Appends to the list `sources` the embedded Lua runtime and the table of C functions that it may call.
+function(neap_generate_runtime sources)
+  set(root "${PROJECT_SOURCE_DIR}")
+  file(GLOB_RECURSE headers CONFIGURE_DEPENDS "${root}/engine/*.h" "${root}/bindings/c/*.h")
+  file(GLOB natives CONFIGURE_DEPENDS "${root}/bindings/c/native/*.c")
+  set(output "${NEAP_GENERATED}/exports.c")
+  add_custom_command(OUTPUT "${output}" DEPENDS neap_run_lua "${root}/tools/exports.lua" ${headers} ${natives} VERBATIM
+                     COMMENT "Deriving the FFI declarations"
+                     COMMAND neap_run_lua "${root}/tools/exports.lua" "${output}" "${root}" ${headers} ${natives})
+  set(generated "${output}")
+  file(GLOB_RECURSE modules CONFIGURE_DEPENDS "${root}/bindings/lua/*.lua")
+  neap_embed(generated neap_runtime_files "${root}/bindings/lua" ${modules})
+  set(${sources} ${${sources}} ${generated} PARENT_SCOPE)
+endfunction()

@@ -1,0 +1,50 @@
+/* A game's files, by their path inside the game. They come from a folder or a pack, under an overlay held in memory.
+ * Safe from any thread. */
+#ifndef NEAP_CORE_FILES_H
+#define NEAP_CORE_FILES_H
+
+#include "core/error.h"
+#include "core/memory.h"
+
+/* ffi:begin */
+typedef struct neap_files neap_files;
+
+/* Gives the one spelling of `path`: forward slashes, no "." or "..". It is taken as relative to the file `from`, or to
+ * the game when that is NULL. Fails for a path that is absolute or leaves the game. */
+bool neap_path_resolve(const char *from, const char *path, neap_bytes *resolved, neap_error *error);
+
+/* Errors name the path and the cause: missing, spelt in another letter case, outside the game, or over the limit. */
+bool neap_files_read(neap_files *files, const char *path, neap_bytes *contents, neap_error *error);
+
+/* The same, as UTF-8 without a byte-order mark, whether it was saved so or as UTF-16. */
+bool neap_files_read_text(neap_files *files, const char *path, neap_bytes *contents, neap_error *error);
+bool neap_files_exists(neap_files *files, const char *path);
+
+/* Every file below `folder`, sorted, each path ended by a zero. Hidden files and folders are left out. */
+void neap_files_list(neap_files *files, const char *folder, neap_bytes *paths);
+
+/* From now on `path` reads as these bytes, or as missing when `data` is NULL. The disk is not touched. */
+bool neap_files_overlay(neap_files *files, const char *path, const char *data, size_t size, neap_error *error);
+void neap_files_clear_overlay(neap_files *files);
+
+/* The game's folder on the disk, absolute; NULL for a pack. */
+const char *neap_files_folder(const neap_files *files);
+/* ffi:end */
+
+/* Where the files of a game that is not a folder come from. Calls are made one at a time. */
+typedef struct {
+    void *self;
+    size_t (*count)(void *self);
+    const char *(*name)(void *self, size_t index);
+    bool (*read)(void *self, size_t index, neap_bytes *contents, neap_error *error);
+    void (*close)(void *self);
+} neap_archive;
+
+neap_files *neap_files_open(const char *folder, neap_error *error);
+neap_files *neap_files_open_archive(neap_archive archive);
+
+/* Counted, since a worker that never ends may outlive the game. Opening counts as the first. */
+neap_files *neap_files_retain(neap_files *files);
+void neap_files_release(neap_files *files);
+
+#endif
