@@ -1,0 +1,1 @@
+return require("neap.vec").Vec3

@@ -1,0 +1,130 @@
+-- Runs game code so that its errors reach the log and nobody else, and keeps track of what is running.
+local C = require "neap.c"
+local check = require "neap.check"
+local log = require "neap.log"
+
+local guard = { is_runtime = check.is_runtime }
+
+local MAX_NESTING = C.NEAP_MAX_NESTING
+local FRAMES_SHOWN, FRAMES_SEARCHED = 24, 400
+
+---@class neap.GuardState
+---@field depth integer 0 outside any call by the engine, 1 in a phase, and 1 more in each message, spawn or subscriber.
+---@field limit integer The depth past which nothing nests.
+---@field turn number Goes up with each outermost hook or task step.
+---@field cursor integer How far a tick loop has come, since those do not count turns.
+---@field task neap.Task|false The innermost running task. It may wait only at the depth at which it was resumed.
+local state = { depth = 0, limit = MAX_NESTING, turn = 0, cursor = 0, task = false }
+guard.state = state
+
+---@return number turn With `cursor`, stays the same for as long as one outermost hook or task step runs.
+---@return integer cursor
+---@return boolean busy False in code that the engine did not call, such as a test's own body.
+function guard.turn() return state.turn, state.cursor, state.depth > 0 or state.task ~= false end
+
+---@param call string
+function guard.too_deep(call)
+  check.fail("%s: past the limit of %d messages or spawns inside one another", call, MAX_NESTING)
+end
+
+---Begins a nested call into game code, which is outside any task. End it with `state.depth = depth`.
+---@param call string Named in the error when the limit is passed.
+---@return integer depth
+function guard.enter(call)
+  local depth = state.depth
+  if depth >= state.limit then guard.too_deep(call) end
+  if depth == 0 and not state.task then state.turn = state.turn + 1 end
+  state.depth = depth + 1
+  return depth
+end
+
+---Begins a stretch in which the engine calls game code: a phase, a picture, a scene's load. It does not count as nesting.
+---@return integer depth For `guard.close`.
+---@return integer limit
+function guard.open()
+  local depth, limit = state.depth, state.limit
+  if depth == 0 and not state.task then state.turn = state.turn + 1 end
+  state.depth, state.limit = depth + 1, limit + 1
+  return depth, limit
+end
+
+---@param depth integer
+---@param limit integer
+function guard.close(depth, limit)
+  state.depth, state.limit = depth, limit
+end
+
+---@param problem any Whatever was raised.
+---@return string
+function guard.text(problem)
+  if type(problem) == "string" then return problem end
+  local ok, text = pcall(tostring, problem)
+  return check.locate(ok and type(text) == "string" and text or "an error that is not text")
+end
+
+---@param thread thread? The running one unless given.
+---@return string traceback The game's frames, a line each, each behind a line break.
+function guard.traceback(thread)
+  local lines = {}
+  for level = thread and 0 or 2, FRAMES_SEARCHED do
+    local info
+    if thread then
+      info = debug.getinfo(thread, level, "Sln")
+    else
+      info = debug.getinfo(level, "Sln")
+    end
+    if not info then break end
+    if #lines == FRAMES_SHOWN then
+      lines[#lines + 1] = "\n    ..."
+      break
+    end
+    if info.currentline > 0 and not check.is_runtime(info.source) then
+      -- A function that the runtime called would go by the runtime's name for it.
+      local caller = thread and debug.getinfo(thread, level + 1, "S") or not thread and debug.getinfo(level + 1, "S")
+      local name = info.name and caller and not check.is_runtime(caller.source) and " in " .. info.name or ""
+      lines[#lines + 1] = "\n    at " .. check.place(info) .. name
+    end
+  end
+  return table.concat(lines)
+end
+
+---The message handler for `xpcall`.
+---@param problem any
+---@return string report The message, then the traceback.
+function guard.trace(problem) return guard.text(problem) .. guard.traceback() end
+
+---Logs a report, saying on its second line what was running.
+---@param doing string Such as 'Hero:PrePhysics of "Player"'.
+---@param report any From `guard.trace`.
+function guard.report(doing, report)
+  local text = guard.text(report)
+  local traceback = text:find("\n    at ", 1, true) or #text + 1
+  log.error(text:sub(1, traceback - 1) .. "\n  in " .. doing .. text:sub(traceback))
+end
+
+---@param doing string
+---@param depth integer
+---@param limit integer
+---@param ok boolean
+---@param ... any
+---@return boolean ok
+---@return any ...
+local function conclude(doing, depth, limit, ok, ...)
+  state.depth, state.limit = depth, limit
+  if ok then return true, ... end
+  guard.report(doing, (...))
+  return false
+end
+
+---Calls `fn` outside any task. An error is logged, and gives false.
+---@param doing string Such as "a cleanup".
+---@param fn function
+---@param ... any
+---@return boolean ok
+---@return any ... What it returned.
+function guard.call(doing, fn, ...)
+  local depth, limit = guard.open()
+  return conclude(doing, depth, limit, xpcall(fn, guard.trace, ...))
+end
+
+return guard
