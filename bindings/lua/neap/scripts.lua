@@ -1,0 +1,251 @@
+-- The game's `require`, and the scripts that type names stand for. A file runs once, however it is named.
+local check = require "neap.check"
+local context = require "neap.context"
+local files = require "neap.files"
+local guard = require "neap.guard"
+
+local scripts = {}
+
+local standard_require, loaded, preload = _G.require, package.loaded, package.preload
+
+---@class neap.Script A file that has run.
+---@field path string
+---@field value any What `require` gives.
+---@field names table<string, true> What it was required as.
+
+local folders = { "scripts" }
+local by_path = {} ---@type table<string, neap.Script>
+local loading = {} ---@type string[] The files whose top level is running, outermost first.
+local paths_of_type ---@type table<string, string[]>?
+
+---@param path string
+---@param source string
+---@return function? chunk
+---@return string? why
+function scripts.compile(path, source)
+  local chunk, why = load(source, "@" .. path, "t")
+  if chunk then return chunk end
+  why = tostring(why)
+  -- Lua cuts a long name short, and gives none for a file that is not text.
+  local rest = why:match("^[^\n]-%.lua(:%d+: .*)")
+  return nil, rest and path .. rest or path .. ":1: " .. why
+end
+
+---What hot reload replaces, to hear of each load.
+scripts.hooks = {
+  ---Runs a file's top level for the first time, or raises.
+  ---@type fun(script: neap.Script, source: string, name: string): any
+  run = function(script, source, name)
+    local chunk, why = scripts.compile(script.path, source)
+    if not chunk then error(why, 0) end
+    return chunk(name)
+  end,
+  ---Hears of each file that is asked for, before it is loaded or given out.
+  ---@type fun(path: string)
+  wanted = function() end,
+}
+
+---@param problem any
+---@return any
+local function with_traceback(problem) return type(problem) == "string" and problem .. guard.traceback() or problem end
+
+---Runs a top level outside any task, so that it cannot wait, and where the watchdog sees it.
+---@param path string
+---@param fn function
+---@param ... any
+---@return boolean ok
+---@return any result Or the error, with the frames that were inside the file.
+function scripts.enter(path, fn, ...)
+  local depth, limit = guard.open()
+  local level = #loading + 1
+  loading[level] = path
+  local ok, result = xpcall(fn, with_traceback, ...)
+  loading[level] = nil
+  guard.close(depth, limit)
+  if not ok and type(result) == "string" then
+    local outside = guard.traceback()
+    if outside ~= "" and result:sub(-#outside) == outside then result = result:sub(1, -#outside - 1) end
+  end
+  return ok, result
+end
+
+---@param path string
+---@return integer? level
+local function level_of(path)
+  for level = 1, #loading do
+    if loading[level] == path then return level end
+  end
+end
+
+---@param path string
+---@param name string
+---@return any
+local function load_module(path, name)
+  local script = by_path[path]
+  -- A name that was taken out of package.loaded asks for another run.
+  if not script or script.names[name] then
+    local level = level_of(path)
+    if level then
+      check.fail("require: these files need one another: %s -> %s", table.concat(loading, " -> ", level), path)
+    end
+    local source, why = files.read_text(path)
+    if not source then check.fail("require: %s", why) end
+    script = { path = path, names = {} }
+    local ok, result = scripts.enter(path, scripts.hooks.run, script, source, name)
+    if not ok then
+      loaded[name] = nil
+      error(result, 0)
+    end
+    if result == nil then result = loaded[name] end
+    script.value, by_path[path] = result == nil or result, script
+  end
+  script.names[name], loaded[name] = true, script.value
+  return script.value
+end
+
+---@param path string
+---@return string name Such as "ai.path".
+local function module_name(path) return (path:gsub("^[^/]*/", ""):gsub("%.lua$", ""):gsub("/init$", ""):gsub("/", ".")) end
+
+---@param name string
+---@return string[] paths Where the module may be, best first.
+local function places(name)
+  local stem, paths = name:gsub("[.\\]", "/"), {}
+  for _, folder in ipairs(folders) do
+    paths[#paths + 1] = files.resolve(folder .. "/" .. stem .. ".lua")
+    paths[#paths + 1] = files.resolve(folder .. "/" .. stem .. "/init.lua")
+  end
+  return paths
+end
+
+---@param name string
+---@return string advice
+local function advise(name)
+  local plain = name:gsub("%.lua$", ""):gsub("[/\\]", "."):gsub("^%.*scripts%.", ""):lower()
+  local known, elsewhere = {}, nil
+  for _, folder in ipairs(folders) do
+    for _, path in ipairs(files.list(folder)) do
+      local module = path:find("%.lua$") and module_name(path)
+      if module and module:lower() == name:lower() and module ~= name then
+        return ('; did you mean "%s"? Letter case counts'):format(module)
+      elseif module and module ~= name then
+        known[#known + 1] = module
+        if ("." .. module:lower()):sub(-#plain - 1) == "." .. plain then elsewhere = elsewhere or module end
+      end
+    end
+  end
+  return elsewhere and ('; did you mean "%s"?'):format(elsewhere) or check.suggest(name, known)
+end
+
+---@param name string
+---@return boolean
+local function is_installed(name)
+  for _, searcher in ipairs(package.loaders) do
+    if type(searcher(name)) == "function" then return true end
+  end
+  return false
+end
+
+local path_of_name = {} ---@type table<string, string>
+
+---@param name string
+---@return any
+local function game_require(name)
+  if type(name) ~= "string" then check.fail("require: expected a module's name, got %s", check.describe(name)) end
+  if path_of_name[name] then scripts.hooks.wanted(path_of_name[name]) end
+  if loaded[name] or preload[name] then return (standard_require(name)) end
+  local paths = places(name)
+  for _, path in ipairs(paths) do
+    scripts.hooks.wanted(path)
+    if by_path[path] or files.exists(path) then
+      path_of_name[name] = path
+      return (load_module(path, name))
+    end
+  end
+  if is_installed(name) then return (standard_require(name)) end
+  local tried = paths[1] and " (looked for " .. table.concat(paths, ", ") .. ")" or ""
+  check.fail("require: module '%s' not found%s%s", name, tried, advise(name))
+end
+
+---@param search_path string
+---@return string search_path Without the current folder, which would make a game depend on where it was started.
+local function only_absolute(search_path) return (search_path:gsub("%.[/\\]%?[^;]*;?", "")) end
+
+---Sets the game's `require`.
+---@param options { reloads: boolean? }? For a worker, whose context does not say whether files may change.
+function scripts.install(options)
+  _G.require = game_require
+  package.path, package.cpath = only_absolute(package.path), only_absolute(package.cpath)
+  if options and options.reloads then context.reloads = true end
+end
+
+---Lets `require` look in one more folder, after the others.
+---@param folder string
+function scripts.add_folder(folder) folders[#folders + 1] = folder end
+
+---@return table<string, string[]>
+local function type_index()
+  if not paths_of_type then
+    paths_of_type = {}
+    for _, path in ipairs(files.list("scripts")) do
+      local name = path:match("([^/]+)%.lua$")
+      if name then
+        paths_of_type[name] = paths_of_type[name] or {}
+        table.insert(paths_of_type[name], path)
+      end
+    end
+  end
+  return paths_of_type
+end
+
+files.on_touch(function(path)
+  local name = paths_of_type and path:match("^scripts/.-([^/]+)%.lua$")
+  local paths = name and paths_of_type[name]
+  if name and not (paths and #paths == 1 and paths[1] == path and files.exists(path)) then paths_of_type = nil end
+end)
+
+---@return string[] names What the files under scripts/ are called, sorted.
+function scripts.type_names()
+  local names = {}
+  for name in next, type_index() do
+    names[#names + 1] = name
+  end
+  table.sort(names)
+  return names
+end
+
+---Loads the one NAME.lua under scripts/, unless it has been loaded. Raises if it fails to.
+---@param name string
+---@return boolean? ok
+---@return string? why There is no such file, or there are several.
+function scripts.load_type(name)
+  local paths = type_index()[name]
+  if not paths then return nil, ("there is no %s.lua under scripts/"):format(name) end
+  if paths[2] then return nil, ("there are several %s.lua: %s"):format(name, table.concat(paths, ", ")) end
+  local path = paths[1]
+  scripts.hooks.wanted(path)
+  if by_path[path] or level_of(path) then return true end
+  local module = module_name(path)
+  -- The name may be taken, as by the standard library for scripts/debug.lua.
+  load_module(path, loaded[module] and path or module)
+  return true
+end
+
+---Runs a file that is not a module, such as a file of tests. It is not reloaded. Raises if it fails.
+---@param path string
+---@param ... any
+---@return any ...
+function scripts.run_file(path, ...)
+  local source, unread = files.read_text(path)
+  if not source then error(unread, 0) end
+  local chunk, why = scripts.compile(path, source)
+  if not chunk then error(why, 0) end
+  return chunk(...)
+end
+
+---Applies the saves made since the last call. A worker, which has no frames, calls it before a job.
+function scripts.refresh()
+  paths_of_type = nil
+end
+
+return scripts
