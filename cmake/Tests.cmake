@@ -1,3 +1,18 @@
+# Each tests/fuzz/NAME_fuzz.c is a libFuzzer harness. Other builds only compile them, so that none goes stale.
+add_custom_target(fuzz_harnesses)
+file(GLOB harnesses CONFIGURE_DEPENDS tests/fuzz/*_fuzz.c)
+foreach(source IN LISTS harnesses)
+  get_filename_component(name "${source}" NAME_WE)
+  if(NEAP_SANITIZE MATCHES "fuzzer")
+    add_executable(${name} EXCLUDE_FROM_ALL "${source}")
+    target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(${name} OBJECT EXCLUDE_FROM_ALL "${source}")
+  endif()
+  target_link_libraries(${name} PRIVATE neap_bindings)
+  add_dependencies(fuzz_harnesses ${name})
+endforeach()
+
 # Each tests/engine/NAME_test.c is a Check suite of its own.
 pkg_check_modules(check QUIET IMPORTED_TARGET check)
 if(NOT check_FOUND)
