@@ -1,0 +1,183 @@
+#include "platform/display.h"
+
+#include "core/memory.h"
+#include "platform/gpu.h"
+
+#include <SDL.h>
+#include <math.h>
+#include <string.h>
+
+enum { USUAL_REFRESH_RATE = 60 };
+
+struct neap_display {
+    neap_view view;
+    SDL_Window *window; /* The offscreen driver's too. */
+    SDL_GLContext context;
+    neap_gpu *gpu;
+    bool video_started, windowed, visible, vsync, fullscreen, cursor_hidden;
+    neap_error failure; /* Why the offscreen context did not open. */
+};
+
+neap_display *neap_display_new(neap_view view) {
+    neap_display *display = neap_alloc(1, sizeof *display);
+    display->view = view;
+    return display;
+}
+
+static void shut(neap_display *display) {
+    if (display->gpu) neap_gpu_free(display->gpu);
+    if (display->context) SDL_GL_DeleteContext(display->context);
+    if (display->window) SDL_DestroyWindow(display->window);
+    if (display->video_started) SDL_QuitSubSystem(SDL_INIT_VIDEO);
+    display->gpu = NULL;
+    display->context = NULL;
+    display->window = NULL;
+    display->video_started = false;
+}
+
+void neap_display_free(neap_display *display) {
+    if (!display) return;
+    shut(display);
+    free(display);
+}
+
+static bool start_video(neap_display *display, neap_error *error) {
+    SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
+    SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
+    SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
+    display->video_started = SDL_InitSubSystem(SDL_INIT_VIDEO) == 0;
+    return display->video_started || neap_fail(error, "%s", SDL_GetError());
+}
+
+static bool open_context(neap_display *display, const char *title, SDL_Point size, Uint32 flags, neap_error *error) {
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 3);
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, 3);
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, SDL_GL_CONTEXT_PROFILE_CORE);
+    SDL_GL_SetAttribute(SDL_GL_RED_SIZE, 8);
+    SDL_GL_SetAttribute(SDL_GL_GREEN_SIZE, 8);
+    SDL_GL_SetAttribute(SDL_GL_BLUE_SIZE, 8);
+    SDL_GL_SetAttribute(SDL_GL_DEPTH_SIZE, 0);
+    display->window = SDL_CreateWindow(title, SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, size.x, size.y,
+                                       flags | SDL_WINDOW_OPENGL);
+    if (display->window) display->context = SDL_GL_CreateContext(display->window);
+    if (!display->context) return neap_fail(error, "%s", SDL_GetError());
+    display->gpu = neap_gpu_new(error);
+    return display->gpu != NULL;
+}
+
+/* The view's own size, made smaller if the screen is. Pixel art is enlarged to fill most of the screen. */
+static SDL_Point first_size(neap_view view) {
+    SDL_Rect screen;
+    if (SDL_GetDisplayUsableBounds(0, &screen) != 0 || screen.w <= 0 || screen.h <= 0)
+        return (SDL_Point){view.width, view.height};
+    double room = fmin((double)screen.w / view.width, (double)screen.h / view.height);
+    double scale = fmin(room, view.pixel_art ? fmax(1, floor(room * 0.9)) : 1);
+    return (SDL_Point){(int)fmax(1, round(view.width * scale)), (int)fmax(1, round(view.height * scale))};
+}
+
+/* With no display to be found, SDL falls back on a driver that shows nothing. */
+static bool fell_back(void) {
+    const char *driver = SDL_GetCurrentVideoDriver();
+    const char *wanted = SDL_GetHint(SDL_HINT_VIDEODRIVER);
+    return !(wanted && *wanted) && (strcmp(driver, "offscreen") == 0 || strcmp(driver, "dummy") == 0);
+}
+
+bool neap_display_open_window(neap_display *display, const char *title, bool vsync, neap_error *error) {
+    neap_error cause = {"neither X11 nor Wayland answers"};
+    if (!start_video(display, &cause) || fell_back()) {
+        shut(display);
+        return neap_fail(error, "there is no display to open a window on (%s); use --headless to run without one",
+                         cause.message);
+    }
+    Uint32 flags = SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI;
+    if (!open_context(display, title, first_size(display->view), flags, &cause)) {
+        shut(display);
+        return neap_fail(error,
+                         "the window needs OpenGL 3.3, which this display lacks (%s); use --headless to run "
+                         "without one",
+                         cause.message);
+    }
+    display->vsync = SDL_GL_SetSwapInterval(vsync) == 0 && vsync;
+    display->windowed = display->visible = true;
+    return true;
+}
+
+neap_gpu *neap_display_gpu(neap_display *display, neap_error *error) {
+    if (!display->gpu && !display->failure.message[0]) {
+        neap_error cause;
+        SDL_SetHintWithPriority(SDL_HINT_VIDEODRIVER, "offscreen", SDL_HINT_OVERRIDE);
+        if (!start_video(display, &cause) || !open_context(display, "", (SDL_Point){1, 1}, SDL_WINDOW_HIDDEN, &cause)) {
+            shut(display);
+            neap_fail(&display->failure, "a picture without a window needs OpenGL 3.3 through EGL, such as Mesa's (%s)",
+                      cause.message);
+        }
+        SDL_ResetHint(SDL_HINT_VIDEODRIVER);
+    }
+    if (!display->gpu) neap_fail(error, "%s", display->failure.message);
+    return display->gpu;
+}
+
+bool neap_display_has_window(const neap_display *display) { return display->windowed; }
+bool neap_display_has_vsync(const neap_display *display) { return display->vsync; }
+bool neap_display_is_visible(const neap_display *display) { return display->visible; }
+bool neap_display_is_fullscreen(const neap_display *display) { return display->fullscreen; }
+bool neap_display_shows_cursor(const neap_display *display) { return !display->cursor_hidden; }
+
+int neap_display_refresh_rate(const neap_display *display) {
+    SDL_DisplayMode mode;
+    bool known = display->windowed && SDL_GetCurrentDisplayMode(SDL_GetWindowDisplayIndex(display->window), &mode) == 0;
+    return known && mode.refresh_rate > 0 ? mode.refresh_rate : USUAL_REFRESH_RATE;
+}
+
+void neap_display_present(neap_display *display) {
+    if (display->windowed) SDL_GL_SwapWindow(display->window);
+}
+
+void neap_display_handle_window_event(neap_display *display, uint8_t event) {
+    if (event == SDL_WINDOWEVENT_MINIMIZED || event == SDL_WINDOWEVENT_HIDDEN) display->visible = false;
+    if (event == SDL_WINDOWEVENT_RESTORED || event == SDL_WINDOWEVENT_MAXIMIZED || event == SDL_WINDOWEVENT_SHOWN ||
+        event == SDL_WINDOWEVENT_EXPOSED)
+        display->visible = display->windowed;
+}
+
+void neap_display_set_view(neap_display *display, const neap_view *view) { display->view = *view; }
+
+void neap_display_set_title(neap_display *display, const char *title) {
+    if (display->windowed) SDL_SetWindowTitle(display->window, title);
+}
+
+void neap_display_set_fullscreen(neap_display *display, bool on) {
+    display->fullscreen = on;
+    if (display->windowed) SDL_SetWindowFullscreen(display->window, on ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0);
+}
+
+void neap_display_show_cursor(neap_display *display, bool on) {
+    display->cursor_hidden = !on;
+    if (display->windowed) SDL_ShowCursor(on ? SDL_ENABLE : SDL_DISABLE);
+}
+
+neap_letterbox neap_letterbox_fit(neap_view view, int window_width, int window_height) {
+    double scale = fmin((double)window_width / view.width, (double)window_height / view.height);
+    if (view.pixel_art && scale >= 1) scale = floor(scale);
+    int width = (int)fmax(1, round(view.width * scale));
+    int height = (int)fmax(1, round(view.height * scale));
+    return (neap_letterbox){
+        window_width, window_height, (window_width - width) / 2, (window_height - height) / 2, width, height, 1};
+}
+
+void neap_display_letterbox(const neap_display *display, neap_letterbox *box) {
+    int width = display->view.width, height = display->view.height, units = width;
+    if (display->windowed) {
+        SDL_GL_GetDrawableSize(display->window, &width, &height);
+        SDL_GetWindowSize(display->window, &units, NULL);
+    }
+    *box = neap_letterbox_fit(display->view, SDL_max(width, 1), SDL_max(height, 1));
+    if (units > 0) box->density = (double)box->window_width / units;
+}
+
+void neap_display_to_view(const neap_display *display, double *x, double *y) {
+    neap_letterbox box;
+    neap_display_letterbox(display, &box);
+    *x = (*x * box.density - box.x) * display->view.width / box.width;
+    *y = (*y * box.density - box.y) * display->view.height / box.height;
+}
