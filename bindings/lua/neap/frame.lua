@@ -34,7 +34,9 @@ jit.off(frame.run)
 local depth, limit = 0, state.limit
 
 ---Called around each frame.
-function frame.enter() depth, limit = guard.open() end
+function frame.enter()
+  depth, limit = guard.open()
+end
 function frame.leave() guard.close(depth, limit) end
 
 return frame

@@ -58,7 +58,7 @@ local read2, read3 = vec.read2, vec.read3
 local function xy(call, value)
   local x, y = read2(value)
   if not x then check.fail("%s: expected a Vec2, got %s", call, check.describe(value)) end
-  return x --[[@as number]],
+  return x, --[[@as number]]
     y --[[@as number]]
 end
 
@@ -70,8 +70,8 @@ end
 local function xyz(call, value)
   local x, y, z = read3(value)
   if not x then check.fail("%s: expected a Vec3, got %s", call, check.describe(value)) end
-  return x --[[@as number]],
-    y --[[@as number]],
+  return x, --[[@as number]]
+    y, --[[@as number]]
     z --[[@as number]]
 end
 
@@ -112,7 +112,12 @@ end
 ---@return Vec3
 function vec.Vec3(x, y, z)
   if type(x) ~= "number" or type(y) ~= "number" or type(z) ~= "number" then
-    check.fail("Vec3: expected three numbers, got %s, %s and %s", check.describe(x), check.describe(y), check.describe(z))
+    check.fail(
+      "Vec3: expected three numbers, got %s, %s and %s",
+      check.describe(x),
+      check.describe(y),
+      check.describe(z)
+    )
   end
   return new3(x, y, z)
 end
@@ -233,7 +238,8 @@ end
 ---@param metatable table
 ---@return table
 function vec.value_type(name, fields, methods, metatable)
-  metatable.__index = setmetatable(methods, { __index = function(_, key) check.unknown(name, key, fields, methods) end })
+  metatable.__index =
+    setmetatable(methods, { __index = function(_, key) check.unknown(name, key, fields, methods) end })
   function metatable.__newindex() check.fail("a %s cannot be changed; make a new one", name) end
   function metatable.__concat(a, b) return tostring(a) .. tostring(b) end
   return metatable
