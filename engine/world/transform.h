@@ -14,6 +14,7 @@ void neap_world_drawn_pose(neap_world *world, uint32_t entity, double alpha, nea
 /* These take world space, and write the transform that puts the entity there. */
 void neap_world_set_position(neap_world *world, uint32_t entity, double x, double y);
 void neap_world_set_rotation(neap_world *world, uint32_t entity, double rotation);
+void neap_world_set_pose(neap_world *world, uint32_t entity, const neap_pose *pose);
 
 /* Keeps the entity's moves in this frame from being drawn in between. */
 void neap_world_snap(neap_world *world, uint32_t entity);

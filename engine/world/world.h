@@ -60,11 +60,13 @@ typedef struct {
 typedef struct {
     neap_entity *entities;
     neap_component *components;
-    uint32_t entity_slots, component_slots;  /* Every slot in use is below these. */
-    uint32_t entity_count, behaviour_count;  /* Of the living. */
-    uint32_t spoiled_count;                  /* Transforms that were undone and are not yet reported. */
-    bool sweeps;                             /* Checks every transform at the end of each frame. */
-    bool interpolates;                       /* Keeps each frame's first poses, for drawing in between. */
+    uint32_t entity_slots, component_slots; /* Every slot in use is below these. */
+    uint32_t entity_count, behaviour_count; /* Of the living. */
+    uint32_t spoiled_count;                 /* Transforms that were undone and are not yet reported. */
+    uint32_t doomed_count;                  /* Things destroyed since the last round of teardown. */
+    uint32_t waiting_count;                 /* Behaviours that may be waiting for step 2. */
+    bool sweeps;                            /* Checks every transform at the end of each frame. */
+    bool interpolates;                      /* Keeps each frame's first poses, for drawing in between. */
     struct neap_registry *registry;
 } neap_world;
 

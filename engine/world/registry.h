@@ -1,0 +1,83 @@
+/* The parts of the world that only this folder sees. */
+#ifndef NEAP_WORLD_REGISTRY_H
+#define NEAP_WORLD_REGISTRY_H
+
+#include "core/memory.h"
+#include "world/lifecycle.h"
+
+typedef NEAP_ARRAY(uint32_t) neap_slots;
+
+typedef struct {
+    uint32_t hooks;
+    bool is_behaviour;
+    NEAP_ARRAY(char *) messages;
+} neap_class;
+
+/* Each is checked against the component's state when its turn comes, and may leave the next one in its place. */
+typedef enum {
+    NEAP_STEP_INITIALIZE,
+    NEAP_STEP_ADD,
+    NEAP_STEP_SETTLE,
+    NEAP_STEP_SWITCH,
+    NEAP_STEP_SWITCHED_OFF,
+    NEAP_STEP_BEGIN,
+    NEAP_STEP_SIMULATE,
+    NEAP_STEP_LEAVE_SCENE,
+    /* Teardown, in order. */
+    NEAP_STEP_DISABLE,
+    NEAP_STEP_CANCEL,
+    NEAP_STEP_END,
+    NEAP_STEP_REMOVE,
+    NEAP_STEP_UNINITIALIZE
+} neap_step;
+
+typedef struct {
+    uint32_t component;
+    neap_step step;
+} neap_errand;
+
+typedef struct {
+    uint32_t slot;
+    bool is_component;
+} neap_doomed;
+
+struct neap_registry {
+    size_t entity_capacity, component_capacity;
+    uint32_t free_entity, free_component; /* Free slots are chained through `next`. */
+    double serial;
+
+    NEAP_ARRAY(neap_class) classes;
+    uint32_t hook_listeners[NEAP_HOOK_COUNT];
+
+    NEAP_ARRAY(neap_errand) agenda; /* The top is next. */
+    neap_slots unopened, waiting, changed, spoiled;
+    size_t changes_taken;
+
+    NEAP_ARRAY(neap_doomed) doomed;
+    neap_slots dismantled_entities, dismantled_components;
+
+    NEAP_ARRAY(neap_pose) remembered; /* By entity slot, while the world interpolates. */
+};
+
+static inline uint32_t neap_agenda_mark(const neap_world *world) { return (uint32_t)world->registry->agenda.count; }
+
+static inline void neap_agenda_push(neap_world *world, uint32_t component, neap_step step) {
+    NEAP_PUSH(world->registry->agenda, (neap_errand){component, step});
+}
+
+/* Turns what was pushed above `mark` over, so that it is taken in the order pushed. Returns `mark`. */
+uint32_t neap_agenda_seal(neap_world *world, uint32_t mark);
+
+/* Sets NEAP_RUNNING, and notes the change if it is one. */
+bool neap_world_set_running(neap_world *world, uint32_t component, bool running);
+
+void neap_world_link(neap_world *world, uint32_t entity, uint32_t parent);
+void neap_world_unlink(neap_world *world, uint32_t entity);
+
+/* A root is at depth 1. */
+int neap_world_depth(const neap_world *world, uint32_t entity);
+
+/* Puts slots in creation order. */
+void neap_world_sort(const neap_world *world, uint32_t *slots, size_t count, bool are_components);
+
+#endif

@@ -1,0 +1,122 @@
+#include "world/teardown.h"
+
+#include "world/registry.h"
+
+static void mark_component(neap_world *world, uint32_t slot) {
+    neap_component *component = &world->components[slot];
+    if (!(component->flags & NEAP_ALIVE)) return;
+    component->flags &= ~(uint32_t)NEAP_ALIVE;
+    world->behaviour_count -= world->registry->classes.items[component->class_id].is_behaviour;
+    neap_world_set_running(world, slot, false);
+}
+
+static void mark_entity(neap_world *world, uint32_t slot) {
+    neap_entity *entity = &world->entities[slot];
+    if (!(entity->flags & NEAP_ALIVE)) return;
+    entity->flags &= ~(uint32_t)(NEAP_ALIVE | NEAP_RUNNING);
+    world->entity_count--;
+    for (uint32_t part = entity->first_component; part; part = world->components[part].next)
+        mark_component(world, part);
+    for (uint32_t child = entity->first_child; child; child = world->entities[child].next) mark_entity(world, child);
+}
+
+static void doom(neap_world *world, uint32_t slot, bool is_component) {
+    NEAP_PUSH(world->registry->doomed, (neap_doomed){slot, is_component});
+    world->doomed_count++;
+}
+
+void neap_world_destroy(neap_world *world, uint32_t entity) {
+    if (!(world->entities[entity].flags & NEAP_ALIVE)) return;
+    mark_entity(world, entity);
+    doom(world, entity, false);
+}
+
+void neap_world_destroy_component(neap_world *world, uint32_t component) {
+    if (!(world->components[component].flags & NEAP_ALIVE)) return;
+    mark_component(world, component);
+    doom(world, component, true);
+}
+
+void neap_world_destroy_scene(neap_world *world, bool persistent_too) {
+    for (uint32_t root = neap_world_first_child(world, 0); root; root = world->entities[root].next)
+        if (persistent_too || !(world->entities[root].flags & NEAP_PERSISTENT)) neap_world_destroy(world, root);
+}
+
+static void dismantle_component(neap_world *world, uint32_t slot) {
+    if (world->components[slot].flags & NEAP_DISMANTLED) return;
+    world->components[slot].flags |= NEAP_DISMANTLED;
+    NEAP_PUSH(world->registry->dismantled_components, slot);
+    neap_agenda_push(world, slot, NEAP_STEP_DISABLE);
+}
+
+static void dismantle_entity(neap_world *world, uint32_t slot) {
+    neap_entity *entity = &world->entities[slot];
+    if (entity->flags & NEAP_DISMANTLED) return;
+    entity->flags |= NEAP_DISMANTLED;
+    for (uint32_t child = neap_world_first_child(world, slot); child; child = world->entities[child].next)
+        dismantle_entity(world, child);
+    for (uint32_t part = entity->first_component; part; part = world->components[part].next)
+        dismantle_component(world, part);
+    NEAP_PUSH(world->registry->dismantled_entities, slot);
+}
+
+uint32_t neap_world_dismantle(neap_world *world) {
+    struct neap_registry *registry = world->registry;
+    uint32_t mark = neap_agenda_mark(world);
+    for (size_t i = 0; i < registry->doomed.count; i++) {
+        neap_doomed doomed = registry->doomed.items[i];
+        if (doomed.is_component)
+            dismantle_component(world, doomed.slot);
+        else
+            dismantle_entity(world, doomed.slot);
+    }
+    registry->doomed.count = world->doomed_count = 0;
+    return neap_agenda_seal(world, mark);
+}
+
+void neap_world_dismantled(const neap_world *world, neap_dismantled *dismantled) {
+    const struct neap_registry *registry = world->registry;
+    *dismantled = (neap_dismantled){
+        .entities = registry->dismantled_entities.items,
+        .components = registry->dismantled_components.items,
+        .entity_count = (uint32_t)registry->dismantled_entities.count,
+        .component_count = (uint32_t)registry->dismantled_components.count,
+    };
+}
+
+/* Frees all of the entity's dismantled components in one pass, so that losing many is not quadratic. */
+static void release_components(neap_world *world, neap_entity *entity) {
+    uint32_t *link = &entity->first_component;
+    entity->last_component = 0;
+    while (*link) {
+        uint32_t slot = *link;
+        neap_component *component = &world->components[slot];
+        if (component->flags & NEAP_DISMANTLED) {
+            *link = component->next;
+            *component =
+                (neap_component){.generation = component->generation + 1, .next = world->registry->free_component};
+            world->registry->free_component = slot;
+        } else {
+            entity->last_component = slot;
+            link = &component->next;
+        }
+    }
+}
+
+void neap_world_release(neap_world *world) {
+    struct neap_registry *registry = world->registry;
+    /* Backwards, so that slots are reused in the order in which they were given up, which keeps neighbours together. */
+    while (registry->dismantled_components.count > 0) {
+        uint32_t slot = registry->dismantled_components.items[--registry->dismantled_components.count];
+        if (world->components[slot].flags) release_components(world, &world->entities[world->components[slot].entity]);
+    }
+    for (size_t i = 0; i < registry->dismantled_entities.count; i++)
+        neap_world_unlink(world, registry->dismantled_entities.items[i]);
+    while (registry->dismantled_entities.count > 0) {
+        uint32_t slot = registry->dismantled_entities.items[--registry->dismantled_entities.count];
+        neap_entity *entity = &world->entities[slot];
+        entity->transform->_slot = 0;
+        *entity = (neap_entity){.generation = entity->generation + 1, .next = registry->free_entity};
+        registry->free_entity = slot;
+    }
+}
