@@ -24,7 +24,7 @@ build  libluajit-5.1-dev    module:luajit
 build  libsdl2-dev          module:sdl2
 build  libsdl2-image-dev    module:SDL2_image
 build  libsdl2-ttf-dev      module:SDL2_ttf
-build  libsdl2-mixer-dev    module:SDL2_mixer
+build  libsndfile1-dev      module:sndfile
 build  libchipmunk-dev      -
 build  libuv1-dev           module:libuv
 build  libjansson-dev       module:jansson
