@@ -1,5 +1,7 @@
 #include "platform/events.h"
 
+#include "platform/display.h"
+
 #include <SDL.h>
 #include <math.h>
 
@@ -43,10 +45,12 @@ void neap_devices_close(neap_devices *devices) {
 }
 
 static neap_device_event *push(neap_devices *devices, neap_input_type type, uint32_t code, double x, double y) {
+    neap_letterbox box = {.density = 1};
+    if (devices->display) neap_display_letterbox(devices->display, &box);
     neap_device_event event = {
         .input = {type, code, x, y},
-        .window_x = devices->pointer_x,
-        .window_y = devices->pointer_y,
+        .window_x = devices->pointer_x * box.density,
+        .window_y = devices->pointer_y * box.density,
         .layout_key = code,
         .shift = (devices->modifiers & KMOD_SHIFT) != 0,
         .control = (devices->modifiers & (KMOD_CTRL | KMOD_GUI)) != 0,
@@ -88,7 +92,9 @@ static void on_text(neap_devices *devices, const char *text) {
 }
 
 static void push_pointer(neap_devices *devices) {
-    push(devices, NEAP_INPUT_MOUSE, 0, devices->pointer_x, devices->pointer_y);
+    double x = devices->pointer_x, y = devices->pointer_y;
+    if (devices->display) neap_display_to_view(devices->display, &x, &y);
+    push(devices, NEAP_INPUT_MOUSE, 0, x, y);
 }
 
 static void move_pointer(neap_devices *devices, int x, int y) {
@@ -161,6 +167,7 @@ static void on_pad_axis(neap_devices *devices, const SDL_ControllerAxisEvent *ax
 }
 
 static void on_window(neap_devices *devices, const SDL_Event *event) {
+    if (devices->display) neap_display_handle_window_event(devices->display, event->window.event);
     if (event->window.event == SDL_WINDOWEVENT_FOCUS_LOST) {
         devices->modifiers = 0;
         release(devices, 0, NEAP_CONTROL_COUNT);
