@@ -22,9 +22,11 @@ typedef struct {
     int command; /* A neap_command. */
     const char *game, *scene, *screenshot, *record, *replay, *profile, *save_dir, *filter, *output;
     bool headless; /* Set for every command but a run in a window. */
-    bool unthrottled, replay_edits, no_reload, folder, help, version;
-    double frames; /* Negative for no end. */
-    double seed;   /* A whole number: the one given, else a random one, or 0 in tests. */
+    bool unthrottled, replay_edits, no_reload, folder;
+    bool help, version, licenses; /* With one of these, nothing else is done. */
+    double frames;                /* Negative for no end. */
+    double seed;                  /* A whole number: the one given, else a random one, or 0 in tests. */
+    bool seed_given;
     int arg_count;
     char *const *args;
 
@@ -35,8 +37,21 @@ typedef struct {
 } neap_options;
 /* ffi:end */
 
-/* A packed game names no command and no folder: it takes the flags of `run`. */
-bool neap_options_parse(neap_options *options, int argc, char *const *argv, bool packed, neap_error *error);
+/* `argv` holds the words after the program's name, and begins with the command. */
+bool neap_options_parse(neap_options *options, int argc, char *const *argv, neap_error *error);
+
+/* The same for the words after `neap run`. A packed game takes these, but for the folder. */
+bool neap_options_parse_run(neap_options *options, int argc, char *const *argv, bool packed, neap_error *error);
+
+static inline bool neap_options_only_ask(const neap_options *options) {
+    return options->help || options->version || options->licenses;
+}
+
+/* Draws another seed, unless one was given. */
+void neap_options_choose_seed(neap_options *options);
+
+/* The words that call the command, such as "neap run". */
+void neap_options_print_call(const neap_options *options, const char *program, FILE *stream);
 
 /* Of the command that was named, or of them all. */
 void neap_options_print_help(const neap_options *options, const char *program, FILE *stream);

@@ -1,0 +1,1 @@
+return require("neap.player").options.testing and require("neap.testing.cases").describe

@@ -1,0 +1,67 @@
+-- The game's settings: assets/game.json over the defaults. Loading this never raises, so that a window can open to show
+-- what is wrong. When the file is saved, the table changes in place, before later listeners hear of the save.
+local ffi = require "ffi"
+local context = require "neap.context"
+local files = require "neap.files"
+local game_file = require "neap.player.game_file"
+local log = require "neap.log"
+
+---@class neap.Settings
+---@field Title string
+---@field Id string
+---@field Size integer[]
+---@field Scene string?
+---@field Autoload string[]
+---@field FrameRate number
+---@field Gravity number[]
+---@field Background string|number[]
+---@field PixelArt boolean
+---@field Actions table<string, string[]>
+---@field IgnoreCollisions string[][]
+---@field Watchdog number
+---@field problems string[] What was wrong with the file when the session began, each as "file:line: cause".
+---@field problem string? The same, a line each; nil when there are none.
+local settings = {}
+
+---A running game is built on these, so an edit to one waits for the next start.
+local FIXED = { "Id", "FrameRate" }
+
+---@param values table<string, any>
+local function apply(values)
+  settings.Title = values.Title or context.player and ffi.string(context.player.name) or "neap"
+  settings.Id = values.Id or game_file.to_id(settings.Title)
+  settings.Size = values.Size or { 1280, 720 }
+  settings.Scene = values.Scene
+  settings.Autoload = values.Autoload or {}
+  settings.FrameRate = values.FrameRate or 60
+  settings.Gravity = values.Gravity or { 0, 980 }
+  settings.Background = values.Background or "#000000"
+  settings.PixelArt = values.PixelArt or false
+  settings.Actions = values.Actions or {}
+  settings.IgnoreCollisions = values.IgnoreCollisions or {}
+  settings.Watchdog = values.Watchdog or 5
+end
+
+---@param path string
+local function on_change(path)
+  -- An editor may leave the file missing or empty for a moment while it saves.
+  if path ~= game_file.PATH or not (files.read_text(path) or ""):find("%S") then return end
+  local values, problems = game_file.read()
+  if problems[1] then return log.error(table.concat(problems, "\n")) end
+  local before = {}
+  for _, key in ipairs(FIXED) do
+    before[key] = settings[key]
+  end
+  apply(values)
+  for _, key in ipairs(FIXED) do
+    if settings[key] ~= before[key] then log.info(("%s: the new %s needs a restart (F5)"):format(path, key)) end
+    settings[key] = before[key]
+  end
+end
+
+local values, problems = game_file.read()
+apply(values)
+settings.problems, settings.problem = problems, problems[1] and table.concat(problems, "\n")
+files.on_change(on_change)
+
+return settings
