@@ -1,14 +1,20 @@
 #include "core/memory.h"
 #include "platform/gl.h"
 
+/* Leaves it bound. */
+void neap_gpu_smooth_texture(neap_gpu *gpu, neap_texture *texture, bool smooth) {
+    texture->smooth = smooth;
+    if (!texture->name) return;
+    gpu->gl.BindTexture(GL_TEXTURE_2D, texture->name);
+    gpu->gl.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, smooth ? GL_LINEAR : GL_NEAREST);
+    gpu->gl.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, smooth ? GL_LINEAR : GL_NEAREST);
+}
+
 static void create(neap_gpu *gpu, neap_texture *texture, int width, int height, const uint8_t *pixels) {
     const neap_gl *gl = &gpu->gl;
-    GLint filter = texture->smooth ? GL_LINEAR : GL_NEAREST;
     GLint wrap = texture->repeats ? GL_REPEAT : GL_CLAMP_TO_EDGE;
     if (!texture->name) gl->GenTextures(1, &texture->name);
-    gl->BindTexture(GL_TEXTURE_2D, texture->name);
-    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, filter);
-    gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, filter);
+    neap_gpu_smooth_texture(gpu, texture, texture->smooth);
     gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, wrap);
     gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, wrap);
     gl->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, 0);

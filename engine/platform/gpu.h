@@ -84,6 +84,9 @@ void neap_gpu_free(neap_gpu *gpu);
 
 /* Makes the texture if need be. One that is too large for the device must be written whole, and loses detail. */
 void neap_gpu_write_texture(neap_gpu *gpu, neap_texture *texture, neap_area area, const uint8_t *pixels);
+
+/* These leave `gpu` alone if the texture is not yet made. */
+void neap_gpu_smooth_texture(neap_gpu *gpu, neap_texture *texture, bool smooth);
 void neap_gpu_free_texture(neap_gpu *gpu, neap_texture *texture);
 
 /* Compiles a game's shader. The error begins with `path` and the line in `source`. */

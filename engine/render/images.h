@@ -22,6 +22,9 @@ const neap_image_info *neap_image_describe(const neap_renderer *renderer, uint32
 
 /* Reads the file again if it is in use. One that is now damaged is logged, and its last good picture stays. */
 void neap_images_reload(neap_renderer *renderer, const char *path);
+
+/* Whether the file can be decoded. Nothing is kept or logged. */
+bool neap_image_check(neap_files *files, const char *path, neap_error *error);
 /* ffi:end */
 
 #endif

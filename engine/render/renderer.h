@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
     double alpha;      /* How far from the previous frame's state to this one's. */
     double x, y, zoom; /* A point of the world shows at point * zoom + (x, y) in the view. */
+    double seconds;    /* What shaders read as Seconds. */
     bool has_camera;
     uint32_t filter; /* The camera's material, or 0. */
     float background[4];
@@ -24,6 +25,9 @@ typedef struct {
 
 /* Joins the engine, and is freed with it. */
 neap_renderer *neap_renderer_new(neap_engine *engine, neap_display *display, const neap_view *view);
+
+/* For settings that were edited while the game runs. */
+void neap_renderer_set_view(neap_renderer *renderer, const neap_view *view);
 
 void neap_renderer_begin(neap_renderer *renderer, const neap_picture *picture);
 bool neap_renderer_finish(neap_renderer *renderer, neap_error *error);
