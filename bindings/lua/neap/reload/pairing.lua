@@ -1,0 +1,162 @@
+-- Finds, for each thing that a new version of a script made, the same thing in the old version, if there is one.
+--
+-- Functions go by how they are written, and all else by where it is kept. A table may be kept in several places, and an
+-- edit may point one of them elsewhere (`local mode = easy` to `hard`), so the places that leave least doubt go first.
+local bytecode = require "neap.reload.bytecode"
+local snapshot = require "neap.reload.snapshot"
+local versions = require "neap.reload.versions"
+
+local pairing = {}
+
+local is_node = snapshot.is_node
+
+local SURE, ALIKE, LIKELY, DOUBTFUL = 1, 2, 3, 4
+
+---@param entries table
+---@return any[] keys Of the entries that are nodes, in an order that is the same on every run.
+local function keys_of_nodes(entries)
+  local keys, others = {}, {}
+  for key, entry in next, entries do
+    if is_node(entry) then table.insert((type(key) == "string" or type(key) == "number") and keys or others, key) end
+  end
+  table.sort(keys, function(a, b)
+    if type(a) == type(b) then return a < b end
+    return type(a) == "number"
+  end)
+  return table.move(others, 1, #others, #keys + 1, keys)
+end
+
+---@param old neap.Node
+---@param new neap.Node
+---@return boolean alike They have the same keys, and the same plain values.
+local function look_alike(old, new)
+  for key, entry in next, old.entries do
+    local other = new.entries[key]
+    if not (rawequal(entry, other) or is_node(entry) and is_node(other)) then return false end
+  end
+  for key in next, new.entries do
+    if old.entries[key] == nil then return false end
+  end
+  return true
+end
+
+---@param old function
+---@param new function
+---@param source string The name of the file's chunk.
+---@return boolean
+local function may_succeed(old, new, source)
+  local a, b = debug.getinfo(old, "S").source, debug.getinfo(new, "S").source
+  if a ~= b or a == source then return a == b end
+  local written, rewritten = versions.definition(old), versions.definition(new)
+  if written and rewritten then return written.label == rewritten.label end
+  return bytecode.prototype(old) == bytecode.prototype(new)
+end
+
+---@param taken neap.Snapshot
+---@param by "key"|"label"
+---@return table<string, neap.Node|false> functions The unpaired ones, with false where several answer to one name.
+---@return string[] names
+local function functions_by(taken, by)
+  local found, names = {}, {}
+
+  ---@param node any
+  local function add(node)
+    local definition = is_node(node) and node.kind == "function" and not node.partner and versions.definition(node.live)
+    local name = definition and definition[by]
+    if not name or found[name] == node then return end
+    if found[name] == nil then names[#names + 1] = name end
+    found[name] = found[name] == nil and node
+  end
+
+  for _, node in ipairs(taken.made) do
+    add(node)
+  end
+  for _, name in ipairs(keys_of_nodes(taken.locals)) do
+    add(taken.locals[name].entries.value)
+  end
+  return found, names
+end
+
+---Sets `partner` on the nodes of both snapshots.
+---@param edit neap.Edit
+function pairing.run(edit)
+  local base, fresh = edit.base, edit.fresh
+  local queues, taken = { {}, {}, {}, {} }, { 0, 0, 0, 0 }
+
+  ---@param old any
+  ---@param new any
+  ---@param rank integer?
+  local function propose(old, new, rank)
+    if not (is_node(old) and is_node(new)) or old.kind ~= new.kind or old.partner or new.partner then return end
+    if old.kind == "class" and old.live ~= new.live then return end
+    if old.kind == "function" and not may_succeed(old.live, new.live, edit.source) then return end
+    rank = rank
+      or math.max(old.degree, new.degree) <= 1 and SURE
+      or look_alike(old, new) and ALIKE
+      or (old.degree == new.degree or math.min(old.degree, new.degree) == 1) and LIKELY
+      or DOUBTFUL
+    table.insert(queues[rank], { old, new })
+  end
+
+  ---@param name any What the two are assigned to.
+  ---@param old any
+  ---@param new any
+  local function propose_as(name, old, new)
+    -- From `cache.Get("a")` to `cache.Get("b")` is another table, and not an edit of the cache's.
+    local before, after = edit.old.assignments[name], edit.new.assignments[name]
+    if not (before and after and (before.borrowed or after.borrowed) and before.text ~= after.text) then
+      propose(old, new)
+    end
+  end
+
+  ---@param old neap.Node
+  ---@param new neap.Node
+  local function pair(old, new)
+    if old.partner or new.partner then return end
+    old.partner, new.partner = new, old
+    if new.kind == "cell" then
+      return propose_as(debug.getupvalue(new.live, new.index), old.entries.value, new.entries.value)
+    end
+    local listed = old.length == new.length and 0 or math.max(old.length, new.length)
+    for _, key in ipairs(keys_of_nodes(new.entries)) do
+      if not (type(key) == "number" and key >= 1 and key <= listed) then
+        propose_as(key, old.entries[is_node(key) and key.partner or key], new.entries[key])
+      end
+    end
+  end
+
+  -- What both versions share needs no guessing: classes, tables written in place, and other files' variables.
+  local shared = {}
+  for _, node in ipairs(base.nodes) do
+    shared[node.index and debug.upvalueid(node.live, node.index) or node.live] = node
+  end
+  for _, node in ipairs(fresh.nodes) do
+    propose(shared[node.index and debug.upvalueid(node.live, node.index) or node.live], node, SURE)
+  end
+  for _, name in ipairs(keys_of_nodes(fresh.locals)) do
+    if base.locals[name] then pair(base.locals[name], fresh.locals[name]) end
+  end
+  for _, by in ipairs({ "key", "label" }) do
+    local old, new, names = functions_by(base, by), functions_by(fresh, by)
+    for _, name in ipairs(names) do
+      if old[name] and new[name] then pair(old[name], new[name]) end
+    end
+  end
+  propose(base.exports.value, fresh.exports.value, SURE)
+  for _, key in ipairs(keys_of_nodes(fresh.exports)) do
+    propose_as(key:match("^_G%.(.*)"), base.exports[key], fresh.exports[key])
+  end
+
+  local rank = SURE
+  while queues[rank] do
+    local candidate = queues[rank][taken[rank] + 1]
+    if candidate then
+      taken[rank], rank = taken[rank] + 1, SURE
+      pair(candidate[1], candidate[2])
+    else
+      rank = rank + 1
+    end
+  end
+end
+
+return pairing

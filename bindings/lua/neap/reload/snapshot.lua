@@ -1,0 +1,174 @@
+-- A deep copy of what a script's top level produced, as a graph. It stops at whatever belongs to somebody else.
+local check = require "neap.check"
+
+local snapshot = {}
+
+---@class neap.Node A table, a class, a function or a variable (a cell) that the top level made.
+---@field kind "table"|"class"|"function"|"cell"
+---@field live any What stands for it in the running game; for a cell, a function that has it as an upvalue.
+---@field index integer? Which upvalue.
+---@field entries table A table's contents, a function's cells by name, a cell's `value`. Nodes stand for what they copy.
+---@field length integer How many of the entries make a list.
+---@field degree integer How many entries refer to it.
+---@field partner neap.Node? While a reload is merged: the same thing in the other version.
+local Node = {}
+
+---@class neap.Snapshot
+---@field nodes neap.Node[]
+---@field locals table<string, neap.Node>
+---@field made neap.Node[] The functions that the top level made.
+---@field exports table What it gave: `value`, which `require` returns, and each global as "_G.name".
+
+-- The key of a table's metatable among its entries.
+local METATABLE = {}
+snapshot.METATABLE = METATABLE
+
+local owned = setmetatable({}, { __mode = "k" })
+local engine_metatables = setmetatable({}, { __mode = "k" })
+
+---@param value any
+---@return boolean
+local function is_node(value) return type(value) == "table" and debug.getmetatable(value) == Node end
+snapshot.is_node = is_node
+
+---@param entry any
+---@return any value What it stands for in the running game.
+function snapshot.live(entry)
+  if is_node(entry) then return entry.live end
+  return entry
+end
+
+---@param value any
+---@return boolean
+local function is_runtime_function(value)
+  return type(value) == "function" and check.is_runtime(debug.getinfo(value, "S").source)
+end
+
+---@param object table
+---@return boolean engine Whether the runtime made its metatable, as for an event or an entity.
+function snapshot.is_engine_object(object)
+  local metatable = debug.getmetatable(object)
+  if not metatable then return false end
+  if engine_metatables[metatable] == nil then
+    local methods, found = rawget(metatable, "__index"), false
+    for key, value in next, metatable do
+      found = found or type(key) == "string" and key:find("^__") ~= nil and is_runtime_function(value)
+    end
+    if rawget(metatable, "__name") and type(methods) == "table" then
+      found = found or is_runtime_function(select(2, next(methods)))
+    end
+    engine_metatables[metatable] = found
+  end
+  return engine_metatables[metatable]
+end
+
+---@param object any
+---@return boolean owned Whether some script's top level made it.
+function snapshot.is_owned(object) return owned[object] == true end
+
+---From now on, the snapshots of other loads stop at what this one holds.
+---@param taken neap.Snapshot
+function snapshot.claim(taken)
+  for _, node in ipairs(taken.nodes) do
+    if node.kind ~= "cell" then owned[node.live] = true end
+  end
+end
+
+---@class neap.Products What a top level left behind.
+---@field version neap.Version
+---@field source string The name of its chunk.
+---@field exports table
+---@field classes table<table, table> What it set on each class that it defined.
+---@field rewritten table<table, table> What it made of the tables of its last run that it wrote into.
+---@field foreign table<any, true> What was there before it ran, such as the libraries.
+
+---@param value any
+---@param products neap.Products
+---@return string? kind Nil for what is held as it is.
+local function kind_of(value, products)
+  if type(value) == "table" then
+    if products.classes[value] then return "class" end
+    if products.rewritten[value] then return "table" end
+    if not (owned[value] or products.foreign[value] or snapshot.is_engine_object(value)) then return "table" end
+  elseif type(value) == "function" and not owned[value] and not products.foreign[value] then
+    local info = debug.getinfo(value, "Su")
+    -- Somebody else's closure, as from `memoize(fn)`, may hold this file's functions and state.
+    local is_closure = info.what == "Lua" and info.nups > 0 and not check.is_runtime(info.source)
+    if info.source == products.source or is_closure then return "function" end
+  end
+end
+
+---@param products neap.Products
+---@return neap.Snapshot
+function snapshot.take(products)
+  local nodes, node_of = {}, {}
+
+  ---@param identity any
+  ---@param kind string
+  ---@param live any
+  ---@param index integer?
+  ---@return neap.Node
+  local function add(identity, kind, live, index)
+    local node = setmetatable({ kind = kind, live = live, index = index, entries = {}, length = 0, degree = 0 }, Node)
+    nodes[#nodes + 1], node_of[identity] = node, node
+    return node
+  end
+
+  ---@param value any
+  ---@param weight integer What it adds to the node's degree.
+  ---@return any entry
+  local function entry(value, weight)
+    if type(value) ~= "table" and type(value) ~= "function" then return value end
+    local node = node_of[value]
+    local kind = not node and kind_of(value, products)
+    if kind then node = add(value, kind, value) end
+    if not node then return value end
+    node.degree = node.degree + weight
+    return node
+  end
+
+  ---@param holder function
+  ---@param index integer
+  ---@return neap.Node
+  local function cell(holder, index)
+    local id = debug.upvalueid(holder, index)
+    return node_of[id] or add(id, "cell", holder, index)
+  end
+
+  local taken = { nodes = nodes, locals = {}, made = {}, exports = {} }
+  for name, reader in next, products.version.locals do
+    taken.locals[name] = cell(reader, 1)
+  end
+  for key, value in next, products.exports do
+    taken.exports[key] = entry(value, 1)
+  end
+  for class in next, products.classes do
+    entry(class, 0)
+  end
+  for _, fn in ipairs(products.version.made) do
+    local node = entry(fn, 0)
+    if is_node(node) then taken.made[#taken.made + 1] = node end
+  end
+
+  for _, node in ipairs(nodes) do -- The list grows on the way.
+    local live, entries = node.live, node.entries
+    if node.kind == "cell" then
+      entries.value = entry(select(2, debug.getupvalue(live, node.index)), 1)
+    elseif node.kind == "function" then
+      for index = 1, debug.getinfo(live, "u").nups do
+        entries[debug.getupvalue(live, index)] = cell(live, index)
+      end
+    else
+      for key, value in next, products.classes[live] or products.rewritten[live] or live do
+        entries[entry(key, 0)] = entry(value, 1)
+      end
+      if node.kind == "table" then entries[METATABLE] = entry(debug.getmetatable(live), 1) end
+      while entries[node.length + 1] ~= nil do
+        node.length = node.length + 1
+      end
+    end
+  end
+  return taken
+end
+
+return snapshot
