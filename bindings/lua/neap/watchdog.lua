@@ -1,0 +1,145 @@
+-- Ends a hook or a task's step that runs too long. Until frames stop coming, it does nothing at all.
+--
+-- Calls nest, as when a hook sends a message, and only the one that loops should pay. So when time is up the watchdog
+-- first follows the game for a moment, to find the outermost call that is still getting turns, and then raises in that
+-- call, at each of its instructions, until the error has come through to the engine.
+local C = require "neap.c"
+local check = require "neap.check"
+local files = require "neap.files"
+local frame = require "neap.frame"
+local guard = require "neap.guard"
+local log = require "neap.log"
+local native = require "neap.native.watchdog"
+local settings = require "neap.settings"
+
+local watchdog = {}
+
+local state = guard.state
+
+local LOOKS_PER_LIMIT, SHORTEST_PERIOD, LONGEST_PERIOD = 20, 0.005, 0.05
+local FRAMES_SEARCHED = 200
+
+local limit, period = 0, 0
+
+---@class neap.Suspect An outermost hook or step that has been seen running.
+---@field turn number
+---@field cursor integer
+---@field stage fun(suspect: neap.Suspect, now: number, running: function?): string|boolean
+---@field deadline number When the stage ends.
+---@field message string
+---@field was_compiling boolean? Whether the compiler is to be switched on again.
+---@field depth integer The least at which game code has been seen.
+---@field first_seen table<any, number> At that depth, for each task, and for false outside any.
+---@field task any The one that has been seen for longest.
+---@field span number
+---@field struck boolean?
+---@field raised string?
+---@field condemned table<function, true>? Functions that may run no further, once ending one call has not been enough.
+local suspect ---@type neap.Suspect?
+
+local waiting, following, aiming, raising
+
+local function release()
+  if suspect and suspect.was_compiling then jit.on() end
+  suspect = nil
+end
+
+---@param self neap.Suspect
+---@param running function?
+---@return string|boolean verdict
+local function sweep(self, running)
+  if not self.condemned then return false end
+  return running and self.condemned[running] and check.locate(self.message) or true
+end
+
+function waiting(self, now, running)
+  if now < self.deadline then return sweep(self, running) end
+  -- Compiled code cannot be followed.
+  self.was_compiling = self.was_compiling or jit.status()
+  jit.off()
+  jit.flush()
+  self.stage, self.deadline, self.depth = following, now + period, math.huge
+  return true
+end
+
+function following(self, now, running)
+  if running and state.depth <= self.depth then
+    if state.depth < self.depth then
+      self.depth, self.first_seen, self.span = state.depth, {}, -1
+    end
+    local first = self.first_seen[state.task] or now
+    self.first_seen[state.task] = first
+    if now - first > self.span then
+      self.task, self.span = state.task, now - first
+    end
+  end
+  if now >= self.deadline then
+    self.stage, self.deadline = aiming, now + period
+  end
+  return true
+end
+
+---@param condemned table<function, true>
+---@param thread thread?
+local function condemn_stack(condemned, thread)
+  for level = 0, FRAMES_SEARCHED do
+    local info = thread and debug.getinfo(thread, level, "f") or not thread and debug.getinfo(level, "f")
+    if not info then break end
+    condemned[info.func] = true
+  end
+end
+
+function aiming(self, now, running)
+  local is_culprit = state.depth == self.depth and state.task == self.task
+  if not running or not is_culprit and now < self.deadline then return true end
+  if self.struck then
+    self.condemned = self.condemned or {}
+    condemn_stack(self.condemned)
+    condemn_stack(self.condemned, native.thread)
+  end
+  self.stage, self.struck = raising, true
+  self.raised = check.locate(self.message)
+  return self.raised
+end
+
+function raising(self, now, running)
+  if running then return self.raised end -- The game's own `pcall` has caught it.
+  self.stage, self.deadline = waiting, now + (self.condemned and period or limit)
+  if self.was_compiling and not self.condemned then jit.on() end
+  return self.condemned ~= nil
+end
+
+---Called as a debug hook.
+---@return string|boolean verdict An error to raise, or whether to be called again at the next instruction.
+local function judge()
+  local turn, cursor, busy = guard.turn()
+  local now = C.neap_realtime()
+  if not (busy and suspect and suspect.turn == turn and suspect.cursor == cursor) then
+    release()
+    local message = ("watchdog: this ran for more than %.14g s without returning or waiting"):format(limit)
+    suspect = busy and { turn = turn, cursor = cursor, stage = waiting, deadline = now + limit, message = message }
+      or nil
+    return false
+  end
+  local info = debug.getinfo(2, "Sf")
+  return (suspect.stage(suspect, now, not check.is_runtime(info.source) and info.func or nil))
+end
+
+---Starts watching, as is needed again after somebody else has used LuaJIT's profiler.
+function watchdog.resume()
+  limit = settings.Watchdog
+  period = math.max(SHORTEST_PERIOD, math.min(LONGEST_PERIOD, limit / LOOKS_PER_LIMIT))
+  if limit == 0 then return native.stop() end
+  local why = native.start(period, judge)
+  if why then log.warning(why) end
+end
+
+function watchdog.install()
+  watchdog.resume()
+  frame.on("edits", native.beat)
+  files.on_change(function(path)
+    if path == "assets/game.json" and settings.Watchdog ~= limit then watchdog.resume() end
+  end)
+end
+
+return watchdog
