@@ -244,8 +244,6 @@ function scripts.run_file(path, ...)
 end
 
 ---Applies the saves made since the last call. A worker, which has no frames, calls it before a job.
-function scripts.refresh()
-  paths_of_type = nil
-end
+function scripts.refresh() paths_of_type = nil end
 
 return scripts

@@ -1,5 +1,4 @@
 -- The three-way merge. Where the new version made what the old one did, the running value stays; elsewhere the edit wins.
-local ffi = require "ffi"
 local pairing = require "neap.reload.pairing"
 local snapshot = require "neap.reload.snapshot"
 local values = require "neap.reload.values"
@@ -43,20 +42,7 @@ local CELL = {
 }
 
 -- All versions of one function share a token here, so another file's reload does not look like an edit of this one.
-local lineage = setmetatable({}, { __mode = "k" })
-
----@param old any
----@param new any
----@return boolean alike Whether they are two events, say, or two buffers: things with a life of their own.
-local function are_like_objects(old, new)
-  local kind = type(old)
-  if kind ~= type(new) then return false end
-  if kind == "table" then return values.is_handle(old) and debug.getmetatable(old) == debug.getmetatable(new) end
-  if kind == "cdata" then
-    return not values.is_plain(old) and ffi.typeof(old) == ffi.typeof(new) and ffi.sizeof(old) == ffi.sizeof(new)
-  end
-  return kind == "thread" or kind == "userdata" and debug.getmetatable(old) == debug.getmetatable(new)
-end
+local lineage = values.weak_record()
 
 ---@param edit neap.Edit
 ---@param name any
@@ -69,7 +55,7 @@ local function is_same(edit, name, old, new)
   if before and after and after.volatile and before.text == after.text and not is_node(new) then return true end
   old, new = live(old), live(new)
   if type(old) == "function" and lineage[old] and lineage[old] == lineage[new] then return true end
-  return values.equal(old, new) or are_like_objects(old, new)
+  return values.equal(old, new) or values.are_like_objects(old, new)
 end
 
 ---@param key any
@@ -117,7 +103,7 @@ local function merge_entry(edit, place, object, key, name, old, new, depth)
   elseif new.degree == 1 and old.degree == 1 and holds_edit(edit, new, depth) then
     -- The game has put something else here, such as a copy of the table.
     if type(running) ~= "table" or new.kind ~= "table" then return place.set(object, key, new.live) end
-    local is_copy = not snapshot.is_owned(running) and not snapshot.is_engine_object(running)
+    local is_copy = not snapshot.is_owned(running) and not values.is_engine_object(running)
     if is_copy and depth < MAX_DEPTH then merge_table(edit, TABLE, running, old, new, depth + 1) end
   end
 end
@@ -192,7 +178,7 @@ local function settle(edit)
   ---@param new table
   local function keep_objects(old, new)
     for key, entry in next, new do
-      if not is_node(entry) and are_like_objects(old[key], entry) then new[key] = old[key] end
+      if not is_node(entry) and values.are_like_objects(old[key], entry) then new[key] = old[key] end
     end
   end
 

@@ -1,5 +1,6 @@
 -- A deep copy of what a script's top level produced, as a graph. It stops at whatever belongs to somebody else.
 local check = require "neap.check"
+local values = require "neap.reload.values"
 
 local snapshot = {}
 
@@ -23,8 +24,7 @@ local Node = {}
 local METATABLE = {}
 snapshot.METATABLE = METATABLE
 
-local owned = setmetatable({}, { __mode = "k" })
-local engine_metatables = setmetatable({}, { __mode = "k" })
+local owned = values.weak_record()
 
 ---@param value any
 ---@return boolean
@@ -36,30 +36,6 @@ snapshot.is_node = is_node
 function snapshot.live(entry)
   if is_node(entry) then return entry.live end
   return entry
-end
-
----@param value any
----@return boolean
-local function is_runtime_function(value)
-  return type(value) == "function" and check.is_runtime(debug.getinfo(value, "S").source)
-end
-
----@param object table
----@return boolean engine Whether the runtime made its metatable, as for an event or an entity.
-function snapshot.is_engine_object(object)
-  local metatable = debug.getmetatable(object)
-  if not metatable then return false end
-  if engine_metatables[metatable] == nil then
-    local methods, found = rawget(metatable, "__index"), false
-    for key, value in next, metatable do
-      found = found or type(key) == "string" and key:find("^__") ~= nil and is_runtime_function(value)
-    end
-    if rawget(metatable, "__name") and type(methods) == "table" then
-      found = found or is_runtime_function(select(2, next(methods)))
-    end
-    engine_metatables[metatable] = found
-  end
-  return engine_metatables[metatable]
 end
 
 ---@param object any
@@ -89,7 +65,7 @@ local function kind_of(value, products)
   if type(value) == "table" then
     if products.classes[value] then return "class" end
     if products.rewritten[value] then return "table" end
-    if not (owned[value] or products.foreign[value] or snapshot.is_engine_object(value)) then return "table" end
+    if not (owned[value] or products.foreign[value] or values.is_engine_object(value)) then return "table" end
   elseif type(value) == "function" and not owned[value] and not products.foreign[value] then
     local info = debug.getinfo(value, "Su")
     -- Somebody else's closure, as from `memoize(fn)`, may hold this file's functions and state.

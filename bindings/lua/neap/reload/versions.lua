@@ -2,6 +2,7 @@
 local bytecode = require "neap.reload.bytecode"
 local outline = require "neap.reload.outline"
 local scripts = require "neap.scripts"
+local values = require "neap.reload.values"
 
 local versions = {}
 
@@ -15,7 +16,7 @@ local versions = {}
 ---@field keys table<string, integer> How many of its functions have each key.
 ---@field labels table<string, true>
 
-local definition_of = setmetatable({}, { __mode = "k" }) ---@type table<any, neap.Definition>
+local definition_of = values.weak_record() ---@type table<any, neap.Definition>
 
 ---@param path string
 ---@param source string
@@ -61,6 +62,14 @@ function versions.study(version)
       version.keys[definition.key], version.labels[definition.label] = (version.keys[definition.key] or 0) + 1, true
     end
   end
+end
+
+---@param version neap.Version
+---@param name string
+---@return boolean assigns Whether it seems to anywhere, be it in a function or through `_G`.
+function versions.assigns(version, name)
+  local word = name:gsub("%p", "%%%0")
+  return version.labels[name] or version.source:find("%f[%w_]" .. word .. "[\"'%]%s]*[=,]%f[^=]") ~= nil
 end
 
 ---@param fn function

@@ -1,0 +1,133 @@
+-- The logged errors that the window shows: each once, with a count, until its file is saved working.
+local files = require "neap.files"
+
+local problems = {}
+
+local MOST_KEPT, LONGEST_TEXT, LINES_AROUND = 20, 4000, 3
+
+---@class neap.Problem
+---@field key string What its repeats have in common.
+---@field text string As logged.
+---@field message string Without the place.
+---@field path string?
+---@field line integer?
+---@field details string[] What was running, then the game's frames.
+---@field excerpt { number: integer, text: string }[] The source around the line.
+---@field count integer
+---@field is_refusal boolean It says that a saved file was not applied.
+
+---Newest first.
+---@type neap.Problem[]
+problems.list = {}
+
+-- What neap.reload says of a file that it has not applied.
+problems.REFUSAL = "nothing was changed"
+
+---@param text string
+---@return string? path The first file of the game that it names with a line.
+---@return integer? line
+local function find_place(text)
+  for before, line in text:gmatch("([^:\n]+%.%w+):(%d+)") do
+    -- A path may hold spaces, so the words before it are dropped one by one.
+    local path = before ---@type string?
+    while path do
+      if files.exists(path) then return path, tonumber(line) end
+      path = path:match("^%S*%s+(.+)")
+    end
+  end
+end
+
+---@param path string
+---@param line integer
+---@return { number: integer, text: string }[]
+local function excerpt_of(path, line)
+  local excerpt, number = {}, 0
+  local source = (files.read_text(path) or ""):gsub("\r\n?", "\n"):gsub("\n$", "")
+  for text in (source .. "\n"):gmatch("([^\n]*)\n") do
+    number = number + 1
+    if number > line + LINES_AROUND then break end
+    if number >= line - LINES_AROUND then excerpt[#excerpt + 1] = { number = number, text = text:sub(1, 400) } end
+  end
+  return excerpt
+end
+
+---@param text string
+---@param key string
+---@return neap.Problem
+local function describe(text, key)
+  local message, rest = text:match("^(.-)(\n  +%l+ .*)")
+  message = message or text
+  local path, line = find_place(text)
+  local place = path and path .. ":" .. line .. ": "
+  if place and message:sub(1, #place) == place then message = message:sub(#place + 1) end
+  local details = {}
+  for detail in (rest or ""):gmatch("%s*([^\n]+)") do
+    details[#details + 1] = detail
+  end
+  return {
+    key = key,
+    text = text,
+    message = message,
+    path = path,
+    line = line,
+    details = details,
+    excerpt = path and line and excerpt_of(path, line) or {},
+    count = 1,
+    is_refusal = text:find(problems.REFUSAL, 1, true) ~= nil,
+  }
+end
+
+---@param keep fun(problem: neap.Problem): boolean
+local function keep_only(keep)
+  local kept = {}
+  for _, problem in ipairs(problems.list) do
+    if keep(problem) then kept[#kept + 1] = problem end
+  end
+  problems.list = kept
+end
+
+---@param text string An error from the log.
+function problems.add(text)
+  text = text:sub(1, LONGEST_TEXT)
+  local first_line = text:match("[^\n]*")
+  local place, message = first_line:match("^(.-:%d+:)(.*)")
+  local key = (place or "") .. (message or first_line):gsub("%d+", "0")
+  for _, problem in ipairs(problems.list) do
+    if problem.key == key and not problem.is_refusal then
+      problem.count = problem.count + 1
+      return
+    end
+  end
+  local problem = describe(text, key)
+  if problem.is_refusal then -- Only the last save of a file matters.
+    keep_only(function(other) return not (other.is_refusal and other.details[1] == problem.details[1]) end)
+  end
+  table.insert(problems.list, 1, problem)
+  problems.list[MOST_KEPT + 1] = nil
+end
+
+---@param path string
+---@return boolean mentioned Whether any problem names that file.
+function problems.mention(path)
+  for _, problem in ipairs(problems.list) do
+    if problem.text:find(path, 1, true) then return true end
+  end
+  return false
+end
+
+---Forgets those that name the file, and those that name none.
+---@param path string
+---@param only_refusals boolean? The file is back as it runs, so the errors in running it still stand.
+function problems.clear(path, only_refusals)
+  keep_only(function(problem)
+    if only_refusals and not problem.is_refusal then return true end
+    return not problem.text:find(path, 1, true) and problem.text:find("%w/[^\n]*%.%a") ~= nil
+  end)
+end
+
+---@param problem neap.Problem
+function problems.dismiss(problem)
+  keep_only(function(other) return other ~= problem end)
+end
+
+return problems

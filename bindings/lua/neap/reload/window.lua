@@ -1,0 +1,71 @@
+-- What a window with the tools adds: files are watched, errors and reloads are shown, and F5 restarts.
+local ffi = require "ffi"
+local C = require "neap.c"
+local context = require "neap.context"
+local files = require "neap.files"
+local log = require "neap.log"
+local overlay = require "neap.reload.overlay"
+local player = require "neap.player"
+local problems = require "neap.reload.problems"
+local raw = require "neap.input.raw"
+local reload = require "neap.reload"
+
+local window = {}
+
+local LISTENER_ORDER = -200
+
+local saved = ffi.new("neap_bytes") --[[@as any]]
+
+local function poll()
+  if not C.neap_watcher_poll(context.player.watcher, C.neap_realtime(), saved) then return end
+  local paths = ffi.string(saved.data, saved.size)
+  C.neap_bytes_free(saved)
+  for path in paths:gmatch("%Z+") do
+    files.changed(path)
+    if path:find("^scripts/") or path:find("^assets/") or problems.mention(path) then player.file_saved() end
+  end
+end
+
+---@param event neap.RawEvent
+---@return boolean swallowed
+local function hear(event)
+  if event.kind ~= "key" or event.name ~= "f5" then return overlay.hear(event) end
+  if event.down and not event.repeated then context.player.restart = true end
+  return true
+end
+
+---@param paths string[]
+local function announce(paths)
+  if #paths == 0 then return end
+  overlay.notify("Reloaded " .. (paths[2] and #paths .. " files" or paths[1]))
+end
+
+function window.install()
+  if context.player.watcher ~= nil then player.between_frames(poll) end
+  raw.listen(LISTENER_ORDER, hear)
+  overlay.install()
+  log.listen(function(level, text)
+    if level == "error" then problems.add(text) end
+  end)
+
+  -- Whoever reads a saved asset logs its error again if it is still there.
+  files.on_touch(function(path)
+    if not path:find("%.lua$") then problems.clear(path) end
+  end)
+  local reloaded = {} ---@type string[]
+  reload.on_working(function(path, has_changed)
+    problems.clear(path, not has_changed)
+    if has_changed then reloaded[#reloaded + 1] = path end
+  end)
+  files.on_changes(function(paths)
+    for _, path in ipairs(paths) do
+      local is_asset = path:find("^assets/") and not path:find("%.lua$") and files.exists(path)
+      if is_asset and not problems.mention(path) then reloaded[#reloaded + 1] = path end
+    end
+    announce(reloaded)
+    reloaded = {}
+  end)
+  if context.player.restarts > 0 then overlay.notify("Restarted") end
+end
+
+return window
