@@ -71,9 +71,8 @@ static size_t merge(neap_renderer *renderer, size_t next, neap_rank limit) {
     return next;
 }
 
-neap_draw_list neap_batcher_collect(neap_renderer *renderer) {
+neap_draw_list neap_batcher_collect(neap_renderer *renderer, uint32_t filter) {
     neap_batcher *batcher = &renderer->batcher;
-    uint32_t filter = renderer->is_overlay ? 0 : renderer->picture.filter;
     batcher->vertices.count = batcher->batches.count = batcher->closed = 0;
     sort_strokes(&renderer->brush);
     if (!renderer->is_overlay) neap_sprites_prepare(renderer);

@@ -94,7 +94,7 @@ const neap_canvas *neap_canvas_describe(const neap_renderer *renderer, uint32_t 
 neap_lens neap_canvas_lens(const neap_renderer *renderer, uint32_t canvas) {
     if (!canvas) return renderer->world_lens;
     neap_lens lens = renderer->view_lens;
-    lens.shift_x = round(renderer->canvases->all.items[canvas].anchor_x * lens.width);
-    lens.shift_y = round(renderer->canvases->all.items[canvas].anchor_y * lens.height);
+    lens.shift_x = floor(renderer->canvases->all.items[canvas].anchor_x * lens.width + 0.5);
+    lens.shift_y = floor(renderer->canvases->all.items[canvas].anchor_y * lens.height + 0.5);
     return lens;
 }

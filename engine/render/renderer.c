@@ -91,9 +91,9 @@ void neap_renderer_begin_overlay(neap_renderer *renderer) {
     start_painting(renderer);
 }
 
-bool neap_renderer_finish(neap_renderer *renderer, neap_error *error) {
+bool neap_renderer_finish(neap_renderer *renderer, uint32_t filter, neap_error *error) {
     if (!neap_renderer_open_gpu(renderer, error)) return false;
-    neap_draw_list list = neap_batcher_collect(renderer);
+    neap_draw_list list = neap_batcher_collect(renderer, filter);
     neap_atlas_upload(&renderer->atlas, renderer->gpu);
     neap_fonts_upload(renderer->fonts, renderer->gpu);
     if (renderer->is_overlay) {

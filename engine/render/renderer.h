@@ -18,7 +18,6 @@ typedef struct {
     double x, y, zoom; /* A point of the world shows at point * zoom + (x, y) in the view. */
     double seconds;    /* What shaders read as Seconds. */
     bool has_camera;
-    uint32_t filter; /* The camera's material, or 0. */
     float background[4];
     bool for_window; /* Else for reading, at the view's own size. */
 } neap_picture;
@@ -30,7 +29,9 @@ neap_renderer *neap_renderer_new(neap_engine *engine, neap_display *display, con
 void neap_renderer_set_view(neap_renderer *renderer, const neap_view *view);
 
 void neap_renderer_begin(neap_renderer *renderer, const neap_picture *picture);
-bool neap_renderer_finish(neap_renderer *renderer, neap_error *error);
+
+/* `filter` is the material that the whole world goes through, or 0. */
+bool neap_renderer_finish(neap_renderer *renderer, uint32_t filter, neap_error *error);
 
 /* Begins a picture that goes over the last one, across the whole window and in the window's units. */
 void neap_renderer_begin_overlay(neap_renderer *renderer);

@@ -115,7 +115,7 @@ void neap_brush_leave_entity(neap_renderer *renderer);
 void neap_batcher_add(neap_renderer *renderer, const neap_style *style, uint32_t quads);
 
 /* Sorts the strokes in among the sprites. The list is valid until the next picture begins. */
-neap_draw_list neap_batcher_collect(neap_renderer *renderer);
+neap_draw_list neap_batcher_collect(neap_renderer *renderer, uint32_t filter);
 
 /* sprites.c */
 struct neap_sprites *neap_sprites_new(void);

@@ -1,0 +1,49 @@
+local C = require "neap.c"
+local kinds = require "neap.kinds"
+local properties = require "neap.render.properties"
+local renderer = require "neap.render.renderer"
+local sprites = require "neap.render.sprites"
+local vec = require "neap.vec"
+
+local update = sprites.update
+
+---@param state table
+local function place(state) C.neap_sprite_set_order(renderer, state.sprite, state.Order) end
+
+return {
+  properties = {
+    { "Image", properties.kinds.image, set = sprites.update_picture },
+    {
+      "Region",
+      properties.kinds.box,
+      set = sprites.update_picture,
+      get = function(state) return kinds.copy(state.Region) end,
+    },
+    {
+      "Size",
+      kinds.optional(kinds.vec2),
+      set = update,
+      get = function(state) return vec.new2(sprites.size(state)) end,
+      stored = true,
+    },
+    { "Pivot", kinds.vec2, default = vec.new2(0.5, 0.5), set = update },
+    { "Color", kinds.color, default = properties.WHITE, set = update },
+    { "Flash", properties.kinds.flash, default = 0, set = update },
+    { "Blend", properties.kinds.blend, default = "alpha", set = update },
+    { "FlipX", kinds.bool, default = false, set = update },
+    { "FlipY", kinds.bool, default = false, set = update },
+    { "Order", kinds.float, default = 0, set = place },
+    { "Shader", properties.kinds.shader, set = sprites.update_shader },
+    properties.uniforms,
+  },
+  create = function(state)
+    state.sprite = C.neap_sprite_new(renderer, state.id, state.Order)
+    update(state)
+  end,
+  running = function(state, on)
+    C.neap_sprite_show(renderer, state.sprite, on)
+    if state.Shader then sprites.update_shader(state) end
+  end,
+  reparented = place,
+  free = function(state) C.neap_sprite_free(renderer, state.sprite) end,
+}

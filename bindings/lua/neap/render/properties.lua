@@ -1,0 +1,162 @@
+-- The kinds and properties that things which are drawn have in common.
+local C = require "neap.c"
+local check = require "neap.check"
+local color = require "neap.color"
+local kinds = require "neap.kinds"
+local vec = require "neap.vec"
+
+local properties = {}
+
+local MOST_PATHS = 10000
+local BOX_KEYS = { "x", "y", "width", "height" }
+
+properties.WHITE = color.new(1, 1, 1, 1)
+properties.BLENDS = { alpha = C.NEAP_BLEND_ALPHA, add = C.NEAP_BLEND_ADD, multiply = C.NEAP_BLEND_MULTIPLY }
+
+---@param channels any Four floats.
+---@param value Color? White unless given.
+function properties.write_color(channels, value)
+  value = value or properties.WHITE
+  channels[0], channels[1], channels[2], channels[3] = value.R, value.G, value.B, value.A
+end
+
+---@param region any Four floats.
+---@param box number[]? All of the image unless given.
+function properties.write_region(region, box)
+  if box then
+    -- To C a width of 0 means no region at all.
+    region[0], region[1], region[2], region[3] = box[1], box[2], math.max(box[3], 1e-20), box[4]
+  else
+    region[2] = 0
+  end
+end
+
+---Like `kinds.path`, but quick enough for every call of every picture.
+---@param sort string
+---@return neap.Kind
+local function remembered_path(sort)
+  local kind, known, count = kinds.path(sort), {}, 0
+  local resolve = kind.convert
+  function kind.convert(value)
+    if known[value] then return known[value] end
+    local path, why = resolve(value)
+    if path and count < MOST_PATHS then
+      known[value], count = path, count + 1
+    end
+    return path, why
+  end
+  return kind
+end
+
+---@param value any
+---@return number[]? box
+---@return string? why
+local function to_box(value)
+  if value == nil then return nil end
+  if not kinds.is_plain_table(value) or value[5] ~= nil then return kinds.refuse("{ x, y, width, height }", value) end
+  local box = { 0, 0, 0, 0 }
+  for i = 1, 4 do
+    local number, why = (i > 2 and kinds.non_negative or kinds.float).convert(value[i] or value[BOX_KEYS[i]])
+    if why then return nil, "expected { x, y, width, height }, and for " .. BOX_KEYS[i] .. " " .. why end
+    box[i] = number
+  end
+  return box
+end
+
+---@param value any
+---@return string? text
+---@return string? why
+local function to_text(value)
+  if type(value) == "string" then return value end
+  if type(value) == "number" and value == value then return tostring(value) end
+  return kinds.refuse("a string", value)
+end
+
+local image_kind = remembered_path("image")
+
+---@param value any
+---@return boolean
+local function is_numeric(value)
+  if type(value) == "number" then return value - value == 0 end
+  if vec.is2(value) then return not select(2, kinds.vec2.convert(value)) end
+  if vec.is3(value) then return not select(2, kinds.vec3.convert(value)) end
+  return type(value) == "boolean" or color.read(value) ~= nil
+end
+
+---@param value any
+---@return any uniform
+---@return string? why
+local function to_uniform(value)
+  if type(value) == "string" and not value:find("^#") then return image_kind.convert(value) end
+  if not kinds.is_list(value) then
+    if is_numeric(value) then return value end
+    return kinds.refuse("a finite number, a vector, a colour, a list of these or an image's path", value)
+  end
+  for i = 1, #value do
+    local item = value[i]
+    local parts = kinds.is_list(item) and item or { item }
+    for j = 1, #parts do
+      if not is_numeric(parts[j]) then
+        return kinds.refuse("finite numbers, vectors or colours in the list", parts[j])
+      end
+    end
+  end
+  return kinds.copy(value)
+end
+
+---@param value any
+---@return table? uniforms
+---@return string? why
+local function to_uniforms(value)
+  if value == nil then return nil end
+  if not kinds.is_plain_table(value) then return kinds.refuse("a table of uniforms by name", value) end
+  local uniforms = {}
+  for name, item in next, value do
+    if type(name) ~= "string" then return nil, "expected names as keys, got " .. check.describe(name) end
+    local uniform, why = to_uniform(item)
+    if why then return nil, name .. ": " .. why end
+    uniforms[name] = uniform
+  end
+  return uniforms
+end
+
+---@type table<string, neap.Kind>
+properties.kinds = {
+  image = image_kind,
+  font = remembered_path("font"),
+  shader = remembered_path("shader"),
+  box = { name = "list", element = kinds.float, convert = to_box },
+  text = { name = "string", convert = to_text },
+  uniforms = { name = "data", convert = to_uniforms },
+  blend = kinds.choice("alpha", "add", "multiply"),
+  align = kinds.choice("left", "center", "right"),
+}
+
+-- A tween that overshoots may take these a little way out of their range.
+properties.kinds.flash = { name = "float", convert = kinds.float.convert, hints = { Min = 0, Max = 1 } }
+
+---Reads the file now, so that a missing one is reported where it is named, in a headless run too.
+---@param state table
+function properties.preload(state)
+  if state.Font then require("neap.render.fonts").load(state.Font) end
+  if state.Shader then require("neap.render.shaders").load(state.Shader) end
+end
+
+---Scripts change the table in place, so each component has its own, made when it is first asked for.
+---@param state table
+---@return table
+local function own_uniforms(state)
+  if not state.Uniforms or state.Uniforms ~= state.own_uniforms then
+    state.Uniforms = kinds.copy(state.Uniforms or {})
+  end
+  state.own_uniforms = state.Uniforms
+  return state.Uniforms
+end
+
+properties.order = { "Order", kinds.float, default = 0 }
+properties.font = { "Font", properties.kinds.font, set = properties.preload }
+properties.font_size = { "FontSize", kinds.positive, default = 16 }
+properties.shader = { "Shader", properties.kinds.shader, set = properties.preload }
+properties.uniforms = { "Uniforms", properties.kinds.uniforms, get = own_uniforms, stored = true }
+
+return properties
