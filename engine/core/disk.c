@@ -27,6 +27,18 @@ void neap_names_free(neap_names *names) {
     *names = (neap_names){0};
 }
 
+neap_bytes neap_names_join(const neap_names *names) {
+    size_t room = 1;
+    for (size_t i = 0; i < names->count; i++) room += strlen(names->items[i]) + 1;
+    neap_bytes joined = {neap_alloc(room, 1), 0};
+    for (size_t i = 0; i < names->count; i++) {
+        size_t size = strlen(names->items[i]) + 1;
+        memcpy(joined.data + joined.size, names->items[i], size);
+        joined.size += size;
+    }
+    return joined;
+}
+
 char *neap_path_join(const char *folder, const char *name) {
     size_t size = strlen(folder) + strlen(name) + 2;
     char *path = neap_alloc(size, 1);
@@ -95,6 +107,19 @@ bool neap_disk_read(const char *path, const char *name, neap_bytes *contents, ne
     uv_fs_close(NULL, &request, file, NULL);
     uv_fs_req_cleanup(&request);
     return ok;
+}
+
+int neap_disk_write_all(int file, const char *data, size_t size) {
+    while (size) {
+        uv_fs_t request;
+        uv_buf_t part = uv_buf_init((char *)data, (unsigned)(size < NEAP_MAX_FILE_BYTES ? size : NEAP_MAX_FILE_BYTES));
+        int written = uv_fs_write(NULL, &request, file, &part, 1, -1, NULL);
+        uv_fs_req_cleanup(&request);
+        if (written <= 0) return written ? written : UV_EIO;
+        data += written;
+        size -= (size_t)written;
+    }
+    return 0;
 }
 
 neap_names neap_disk_list(const char *folder) {

@@ -16,6 +16,9 @@ typedef NEAP_ARRAY(char *) neap_names;
 void neap_names_sort(neap_names *names);
 void neap_names_free(neap_names *names);
 
+/* Each one, ended by a zero. */
+neap_bytes neap_names_join(const neap_names *names);
+
 /* `folder`, a slash and `name`; `name` alone when the folder is "". The caller frees it. */
 char *neap_path_join(const char *folder, const char *name);
 
@@ -27,6 +30,9 @@ char *neap_disk_real_path(const char *path);
 
 /* Reads a regular file of up to NEAP_MAX_FILE_BYTES. Messages call it `name`. */
 bool neap_disk_read(const char *path, const char *name, neap_bytes *contents, neap_error *error);
+
+/* Writes to an open file. Returns 0, or libuv's negative error. */
+int neap_disk_write_all(int file, const char *data, size_t size);
 
 /* What the folder holds, sorted; nothing if it cannot be read. */
 neap_names neap_disk_list(const char *folder);

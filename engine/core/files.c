@@ -9,11 +9,13 @@
 #include <strings.h>
 #include <uv.h>
 
-/* A file of the archive, or of the overlay. */
+enum { LARGEST_ORIGINAL = 32 << 20 };
+
+/* A file of the archive, of the overlay, or as it was first read. */
 typedef struct {
     char *path;
     size_t index;        /* In the archive. */
-    neap_bytes contents; /* In the overlay; without data, it hides the file below. */
+    neap_bytes contents; /* In the others; without data, the file is missing. */
 } entry;
 
 /* Sorted by path. */
@@ -24,8 +26,9 @@ struct neap_files {
     char *root; /* NULL for an archive. */
     neap_archive archive;
     entries archived;
-    uv_mutex_t lock; /* Guards the overlay, and calls to the archive. */
-    entries overlay;
+    uv_mutex_t lock; /* Guards what follows, and calls to the archive. */
+    entries overlay, originals;
+    bool keeps_originals;
 };
 
 /* Where `path` is, or would go. */
@@ -44,6 +47,19 @@ static size_t place_of(const entries *list, const char *path) {
 static entry *find(const entries *list, const char *path) {
     size_t place = place_of(list, path);
     return place < list->count && strcmp(list->items[place].path, path) == 0 ? &list->items[place] : NULL;
+}
+
+static void store(entries *list, const char *path, const char *data, size_t size) {
+    entry *slot = find(list, path);
+    if (!slot) {
+        size_t place = place_of(list, path);
+        NEAP_RESERVE(*list, list->count + 1);
+        slot = &list->items[place];
+        memmove(slot + 1, slot, (list->count++ - place) * sizeof *slot);
+        *slot = (entry){.path = neap_copy_text(path)};
+    }
+    neap_bytes_free(&slot->contents);
+    if (data) slot->contents = neap_bytes_copy(data, size);
 }
 
 static void clear(entries *list) {
@@ -105,6 +121,7 @@ void neap_files_release(neap_files *files) {
     if (files->archive.close) files->archive.close(files->archive.self);
     clear(&files->archived);
     clear(&files->overlay);
+    clear(&files->originals);
     uv_mutex_destroy(&files->lock);
     free(files->root);
     free(files);
@@ -155,12 +172,20 @@ static bool read_resolved(neap_files *files, const char *path, neap_bytes *conte
     return neap_folder_read(files->root, path, contents, error);
 }
 
+static void note_original(neap_files *files, const char *path, const neap_bytes *contents) {
+    uv_mutex_lock(&files->lock);
+    if (files->keeps_originals && contents->size <= LARGEST_ORIGINAL && !find(&files->originals, path))
+        store(&files->originals, path, contents->data, contents->size);
+    uv_mutex_unlock(&files->lock);
+}
+
 bool neap_files_read(neap_files *files, const char *path, neap_bytes *contents, neap_error *error) {
     *contents = (neap_bytes){0};
     neap_bytes resolved;
     if (!neap_path_resolve(NULL, path, &resolved, error)) return false;
     bool ok = resolved.size ? read_resolved(files, resolved.data, contents, error)
                             : neap_fail(error, "%s: is a folder, not a file", path);
+    note_original(files, resolved.data, contents);
     neap_bytes_free(&resolved);
     return ok;
 }
@@ -180,6 +205,7 @@ bool neap_files_exists(neap_files *files, const char *path) {
     bool exists = overlaid ? overlaid->contents.data != NULL : find(&files->archived, resolved.data) != NULL;
     uv_mutex_unlock(&files->lock);
     if (!overlaid && files->root) exists = neap_folder_has_file(files->root, resolved.data);
+    if (!exists) note_original(files, resolved.data, &(neap_bytes){0});
     neap_bytes_free(&resolved);
     return exists;
 }
@@ -208,17 +234,17 @@ void neap_files_list(neap_files *files, const char *folder, neap_bytes *paths) {
         free(prefix);
     }
     neap_names_sort(&names);
-    size_t room = 1;
-    for (size_t i = 0; i < names.count; i++) room += strlen(names.items[i]) + 1;
-    *paths = (neap_bytes){neap_alloc(room, 1), 0};
+    size_t kept = 0;
     for (size_t i = 0; i < names.count; i++) {
         const entry *overlaid = find(&files->overlay, names.items[i]);
-        if (overlaid && !overlaid->contents.data) continue;
-        size_t size = strlen(names.items[i]) + 1;
-        memcpy(paths->data + paths->size, names.items[i], size);
-        paths->size += size;
+        if (overlaid && !overlaid->contents.data)
+            free(names.items[i]);
+        else
+            names.items[kept++] = names.items[i];
     }
+    names.count = kept;
     uv_mutex_unlock(&files->lock);
+    *paths = neap_names_join(&names);
     neap_names_free(&names);
     neap_bytes_free(&resolved);
 }
@@ -226,23 +252,10 @@ void neap_files_list(neap_files *files, const char *folder, neap_bytes *paths) {
 bool neap_files_overlay(neap_files *files, const char *path, const char *data, size_t size, neap_error *error) {
     neap_bytes resolved;
     if (!neap_path_resolve(NULL, path, &resolved, error)) return false;
-    entry fresh = {.path = resolved.data};
-    if (data) fresh.contents = neap_bytes_copy(data, size);
-
     uv_mutex_lock(&files->lock);
-    entries *overlay = &files->overlay;
-    entry *slot = find(overlay, fresh.path);
-    if (slot) {
-        free(slot->path);
-        neap_bytes_free(&slot->contents);
-    } else {
-        size_t place = place_of(overlay, fresh.path);
-        NEAP_RESERVE(*overlay, overlay->count + 1);
-        slot = &overlay->items[place];
-        memmove(slot + 1, slot, (overlay->count++ - place) * sizeof *slot);
-    }
-    *slot = fresh;
+    store(&files->overlay, resolved.data, data, size);
     uv_mutex_unlock(&files->lock);
+    neap_bytes_free(&resolved);
     return true;
 }
 
@@ -250,4 +263,50 @@ void neap_files_clear_overlay(neap_files *files) {
     uv_mutex_lock(&files->lock);
     clear(&files->overlay);
     uv_mutex_unlock(&files->lock);
+}
+
+static bool are_equal(const neap_bytes *a, const neap_bytes *b) {
+    if (!a->data || !b->data) return a->data == b->data;
+    return a->size == b->size && memcmp(a->data, b->data, a->size) == 0;
+}
+
+void neap_files_lift_overlay(neap_files *files, neap_bytes *changed) {
+    uv_mutex_lock(&files->lock);
+    entries lifted = files->overlay;
+    files->overlay = (entries){0};
+    uv_mutex_unlock(&files->lock);
+
+    neap_names paths = {0};
+    for (size_t i = 0; i < lifted.count; i++) {
+        const entry *file = &lifted.items[i];
+        neap_bytes below = {0};
+        read_resolved(files, file->path, &below, NULL);
+        if (!are_equal(&below, &file->contents)) NEAP_PUSH(paths, neap_copy_text(file->path));
+        neap_bytes_free(&below);
+    }
+    *changed = neap_names_join(&paths);
+    neap_names_free(&paths);
+    clear(&lifted);
+}
+
+void neap_files_keep_originals(neap_files *files, bool restores) {
+    uv_mutex_lock(&files->lock);
+    if (restores) {
+        clear(&files->overlay);
+        files->overlay = files->originals;
+        files->originals = (entries){0};
+    }
+    clear(&files->originals);
+    files->keeps_originals = true;
+    uv_mutex_unlock(&files->lock);
+}
+
+bool neap_files_original(neap_files *files, const char *path, neap_bytes *contents) {
+    *contents = (neap_bytes){0};
+    uv_mutex_lock(&files->lock);
+    const entry *original = find(&files->originals, path);
+    if (original && original->contents.data)
+        *contents = neap_bytes_copy(original->contents.data, original->contents.size);
+    uv_mutex_unlock(&files->lock);
+    return original != NULL;
 }

@@ -27,6 +27,13 @@ void neap_files_list(neap_files *files, const char *folder, neap_bytes *paths);
 bool neap_files_overlay(neap_files *files, const char *path, const char *data, size_t size, neap_error *error);
 void neap_files_clear_overlay(neap_files *files);
 
+/* Clears the overlay, and lists the paths that now read differently, each ended by a zero. */
+void neap_files_lift_overlay(neap_files *files, neap_bytes *changed);
+
+/* What `path` held when it was first asked for since neap_files_keep_originals; no data if it was missing. False when
+ * it was never asked for, or is too big to keep. */
+bool neap_files_original(neap_files *files, const char *path, neap_bytes *contents);
+
 /* The game's folder on the disk, absolute; NULL for a pack. */
 const char *neap_files_folder(const neap_files *files);
 /* ffi:end */
@@ -42,6 +49,10 @@ typedef struct {
 
 neap_files *neap_files_open(const char *folder, neap_error *error);
 neap_files *neap_files_open_archive(neap_archive archive);
+
+/* From now on, remembers what each file holds when it is first read, so that a run can be had again after edits. Those
+ * remembered so far are forgotten; with `restores`, they become the overlay. */
+void neap_files_keep_originals(neap_files *files, bool restores);
 
 /* Counted, since a worker that never ends may outlive the game. Opening counts as the first. */
 neap_files *neap_files_retain(neap_files *files);

@@ -113,6 +113,27 @@ START_TEST(the_overlay_replaces_adds_and_hides) {
     ck_assert(!neap_files_exists(files, "assets/new.txt"));
 }
 
+START_TEST(originals_come_back_and_give_way) {
+    neap_files_keep_originals(files, false);
+    assert_reads("assets/b.txt", "marked");
+    assert_reads("assets/Tiles/é a.txt", "tiles");
+    ck_assert(!neap_files_exists(files, "assets/new.txt"));
+    put("game/assets/b.txt", "edited");
+    put("game/assets/new.txt", "new");
+    assert_reads("assets/b.txt", "edited");
+
+    neap_files_keep_originals(files, true);
+    assert_reads("assets/b.txt", "marked");
+    assert_refused("assets/new.txt", "no such file");
+    neap_bytes changed;
+    neap_files_lift_overlay(files, &changed);
+    static const char EXPECTED[] = "assets/b.txt\0assets/new.txt";
+    ck_assert_uint_eq(changed.size, sizeof EXPECTED);
+    ck_assert_mem_eq(changed.data, EXPECTED, sizeof EXPECTED);
+    assert_reads("assets/b.txt", "edited");
+    neap_bytes_free(&changed);
+}
+
 static const char *const ARCHIVED[] = {"scripts/b.lua", "scripts/", "scripts/a.lua", "../out", "scripts2/c.lua"};
 
 static size_t count_archived(void *self) { return (void)self, NEAP_COUNT(ARCHIVED); }
@@ -140,5 +161,6 @@ void add_tests(TCase *cases) {
     tcase_add_test(cases, says_why_it_cannot_read);
     tcase_add_test(cases, only_scripts_may_be_linked_from_outside);
     tcase_add_test(cases, the_overlay_replaces_adds_and_hides);
+    tcase_add_test(cases, originals_come_back_and_give_way);
     tcase_add_test(cases, reads_and_lists_an_archive);
 }

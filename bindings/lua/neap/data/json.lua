@@ -127,9 +127,7 @@ local function write(value, depth)
     items[i] = keys and quote(keys[i]) .. ": " .. write(value[keys[i]], depth + 1) or write(value[i], depth + 1)
     width = width + #items[i] + 2
   end
-  if width <= LINE_WIDTH or #items == 0 then
-    return (keys and "{ %s }" or "[%s]"):format(table.concat(items, ", "))
-  end
+  if width <= LINE_WIDTH or #items == 0 then return (keys and "{ %s }" or "[%s]"):format(table.concat(items, ", ")) end
   local outer = "\n" .. ("  "):rep(depth)
   local inner = outer .. "  "
   return (keys and "{%s%s%s}" or "[%s%s%s]"):format(inner, table.concat(items, "," .. inner), outer)

@@ -1,0 +1,72 @@
+/* Gives each worker thread a Lua state, in which neap.data.worker runs the jobs. */
+#include "core/workers.h"
+#include "runtime.h"
+
+#include <lauxlib.h>
+#include <string.h>
+
+static const char *const WORKER = "neap.data.worker";
+
+/* The session's log may be gone before a worker is, so workers send their lines as mail and have a log of their own. */
+static neap_runtime_context *new_context(neap_files *files) {
+    neap_runtime_context *context = neap_alloc(1, sizeof *context);
+    context->files = neap_files_retain(files);
+    context->log = neap_log_new(NULL);
+    return context;
+}
+
+static void free_context(void *self) {
+    neap_runtime_context *context = self;
+    neap_files_release(context->files);
+    neap_log_free(context->log);
+    free(context);
+}
+
+/* Leaves whether the job succeeded, and its bytes, on the stack. */
+static bool call_worker(lua_State *L, neap_worker *worker, const neap_bytes *job, neap_error *error) {
+    lua_pushlightuserdata(L, worker);
+    lua_pushlightuserdata(L, (void *)job);
+    return neap_runtime_call(L, WORKER, "run", 2, 2, error);
+}
+
+static bool run(void *self, void **state, neap_worker *worker, const neap_bytes *job, neap_bytes *outcome) {
+    neap_error error;
+    if (!*state) *state = neap_runtime_new(*(neap_runtime_context *)self, &error);
+    lua_State *L = *state;
+    if (!L || !call_worker(L, worker, job, &error)) {
+        *outcome = neap_bytes_copy(error.message, strlen(error.message));
+        return false;
+    }
+    size_t size;
+    const char *bytes = lua_tolstring(L, -1, &size);
+    *outcome = neap_bytes_copy(bytes, size);
+    bool ok = lua_toboolean(L, -2);
+    lua_pop(L, 2);
+    return ok;
+}
+
+static void close_state(void *state) { lua_close(state); }
+
+static int close_pool(lua_State *L) {
+    neap_workers_close(*(neap_workers **)lua_touserdata(L, 1));
+    return 0;
+}
+
+/* open(files): a userdata that holds a neap_workers pointer, and closes the pool when it is collected. */
+static int open_pool(lua_State *L) {
+    neap_workers **pool = lua_newuserdata(L, sizeof(neap_workers *));
+    *pool = NULL;
+    lua_newtable(L);
+    lua_pushcfunction(L, close_pool);
+    lua_setfield(L, -2, "__gc");
+    lua_setmetatable(L, -2);
+    *pool = neap_workers_new((neap_job_host){new_context(lua_touserdata(L, 1)), run, close_state, free_context}, 0);
+    return 1;
+}
+
+int neap_open_workers(lua_State *L) {
+    static const luaL_Reg FUNCTIONS[] = {{"open", open_pool}, {NULL, NULL}};
+    lua_newtable(L);
+    luaL_register(L, NULL, FUNCTIONS);
+    return 1;
+}

@@ -1,0 +1,199 @@
+-- Jobs, on the game thread. What workers send waits in a mailbox until step 1 moves it into the queue, so that a replay
+-- can have it arrive in the same frames.
+local ffi = require "ffi"
+local C = require "neap.c"
+local check = require "neap.check"
+local codec = require "neap.data.codec"
+local context = require "neap.context"
+local files = require "neap.files"
+local frame = require "neap.frame"
+local host = require "neap.host"
+local log = require "neap.log"
+local named_call = require "neap.data.named_call"
+local order = require "neap.replay.order"
+local player = require "neap.player"
+local tape = require "neap.replay.tape"
+local task = require "neap.tasks.task"
+local waits = require "neap.tasks.waits"
+
+local jobs = {}
+
+---@class neap.Job
+---@field task neap.Task
+---@field label string
+---@field place string? The line that started it.
+---@field frame number When.
+---@field posts string[] Those from `delivered` + 1 on have arrived and are not yet in the queue.
+---@field received integer
+---@field delivered integer
+---@field outcome string? Its results or its error, once they have arrived.
+---@field failed boolean?
+
+-- A replay waits for a job for this long, and ten times as long as the job took in the recording.
+local REPLAY_PATIENCE = 20
+
+local holder = require("neap.native.workers").open(host.files)
+local pool = ffi.cast("neap_workers **", holder)[0]
+jobs.holder = holder -- The threads last as long as it does.
+
+local mail = ffi.new("neap_mail") --[[@as any]]
+local out, out_count, started = {}, 0, 0 ---@type table<integer, neap.Job>, integer, integer
+local with_news = {} ---@type table<integer, true>
+local edition = 0
+
+files.on_change(function(path)
+  if path:find("%.lua$") then edition = edition + 1 end
+end)
+
+---Takes what is in the mailbox now, and no more: a job may post without end.
+local function collect()
+  for _ = 1, C.neap_workers_tend(pool) do
+    C.neap_workers_take(pool, mail)
+    local job, bytes = out[mail.job], ffi.string(mail.bytes.data, mail.bytes.size)
+    C.neap_bytes_free(mail.bytes)
+    if job and mail.kind == C.NEAP_MAIL_POST then
+      job.received = job.received + 1
+      job.posts[job.received] = bytes
+    elseif job then
+      job.outcome, job.failed = bytes, mail.kind == C.NEAP_MAIL_FAILURE
+    end
+    with_news[mail.job] = true
+  end
+end
+
+---@param id integer
+local function forget(id)
+  if out[id] then out_count = out_count - 1 end
+  out[id] = nil
+end
+
+---@param bytes string "log", a level and a text, or "call" and what `named_call.pack` made.
+local function run_post(bytes)
+  local values = assert(codec.decode_all(bytes))
+  if values[1] == "log" then return log[values[2]](values[3]) end
+  named_call.run("GameThread.Post", values[2])
+end
+
+---@param job neap.Job
+local function conclude(job)
+  if job.failed then
+    task.fail(
+      job.task,
+      ("%s\n  in %s%s"):format(job.outcome, job.label, job.place and ", started at " .. job.place or "")
+    )
+  else
+    local values = assert(codec.decode_all(job.outcome))
+    task.finish(job.task, unpack(values, 1, values.n))
+  end
+end
+
+---@param id integer
+---@param posts integer
+---@param ends boolean
+local function deliver(id, posts, ends)
+  local job = out[id]
+  for i = job.delivered + 1, job.delivered + posts do
+    waits.post(run_post, job.posts[i])
+    job.posts[i] = nil
+  end
+  job.delivered = job.delivered + posts
+  tape.note_delivery(id, posts, ends)
+  if ends then
+    forget(id)
+    waits.post(conclude, job)
+  end
+end
+
+---In the order in which the jobs began, whichever thread was quicker.
+local function deliver_what_arrived()
+  if not next(with_news) then return end
+  local ids = {}
+  for id in next, with_news do
+    ids[#ids + 1] = out[id] and id
+  end
+  table.sort(ids)
+  with_news = {}
+  for _, id in ipairs(ids) do
+    local job = out[id]
+    if job.outcome or job.received > job.delivered then
+      deliver(id, job.received - job.delivered, job.outcome ~= nil)
+    end
+  end
+end
+
+---@param job neap.Job
+---@param posts number How many it must have sent in all, unless it ends.
+local function wait_for(job, posts)
+  local deadline = C.neap_realtime() + REPLAY_PATIENCE + 10 * (context.clock.frame - job.frame) / context.clock.rate
+  while not job.outcome and job.received < posts do
+    if C.neap_realtime() > deadline or not C.neap_workers_wait(pool, 1) then
+      job.outcome, job.failed = "the job takes much longer than it did in the recording", true
+    end
+    collect()
+  end
+end
+
+---@param deliveries neap.Delivery[]
+local function deliver_as_recorded(deliveries)
+  for _, delivery in ipairs(deliveries) do
+    local job = out[delivery.job]
+    if job then
+      wait_for(job, delivery.ends and math.huge or job.delivered + delivery.posts)
+      local arrived = job.received - job.delivered
+      deliver(delivery.job, delivery.ends and arrived or math.min(arrived, delivery.posts), delivery.ends)
+    end
+  end
+end
+
+frame.on("jobs", function()
+  if out_count == 0 then return end
+  local recorded = tape.deliveries()
+  if recorded then
+    C.neap_workers_tend(pool)
+    return deliver_as_recorded(recorded)
+  end
+  collect()
+  deliver_what_arrived()
+end)
+
+---@param module string
+---@param name string
+---@param ... any
+---@return Task
+function jobs.run(module, name, ...)
+  local call = named_call.pack("Jobs.Run", module, name, ...)
+  local bytes = assert(codec.encode({
+    call = call,
+    edition = edition,
+    reloads = context.reloads,
+    testing = player.options.testing,
+    ordered = order.is_installed,
+    seed = player.options.seed + (started + 1) / 2 ^ 20,
+  }))
+  local id = C.neap_workers_submit(pool, bytes, #bytes)
+  local label = ("the job %s.%s"):format(module, name)
+  local handle = task.external(label, function()
+    C.neap_workers_cancel(pool, id)
+    forget(id)
+  end)
+  started, out_count = started + 1, out_count + 1
+  out[id] = {
+    task = handle,
+    label = label,
+    place = check.where(),
+    frame = context.clock.frame,
+    posts = {},
+    received = 0,
+    delivered = 0,
+  }
+  return handle
+end
+
+---Blocks until the workers are idle. What they sent arrives in the next frame.
+function jobs.finish()
+  while C.neap_workers_wait(pool, 1) do
+    collect()
+  end
+end
+
+return jobs
