@@ -1,6 +1,7 @@
 -- Reads and checks assets/game.json.
 local C = require "neap.c"
 local check = require "neap.check"
+local controls = require "neap.input.controls"
 local files = require "neap.files"
 local json = require "neap.data.json"
 local kinds = require "neap.kinds"
@@ -57,7 +58,6 @@ local function is_object(value) return kinds.is_plain_table(value) and type(next
 
 local name = kinds.string.convert
 local path = kinds.path("data").convert
-local names = list_of('a list of names, such as ["space", "pad.a"]', name)
 
 local side = kinds.where(
   "int",
@@ -82,6 +82,10 @@ local id = kinds.where(
 ---@type neap.Setting
 local function actions(value)
   if not is_object(value) then return kinds.refuse('an object, such as { "Jump": ["space"] }', value) end
+  local names = list_of(
+    'a list of names, such as ["space", "pad.a"]',
+    function(control) return control, controls.problem(control, value) end
+  )
   local result = {}
   for _, action in ipairs(sorted_keys(value)) do
     local bound = value[action]

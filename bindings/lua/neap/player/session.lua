@@ -15,6 +15,7 @@ local options, hooks = player.options, player.hooks
 function session.prepare()
   C.neap_clock_set_rate(context.clock, settings.FrameRate)
   random.seed(options.seed)
+  require("neap.watchdog").install()
 end
 
 ---Whoever plays a packed game has no terminal to read the log in.
@@ -35,6 +36,7 @@ end
 ---@return boolean pixel_art
 function session.open()
   if options.packed then copy_log_to_file() end
+  if options.tools then require("neap.reload.window").install() end
   if settings.problem then log.error(settings.problem) end
   if options.tools or options.profile then require("neap.tools.start").install() end
   return settings.Title, settings.Size[1], settings.Size[2], settings.PixelArt

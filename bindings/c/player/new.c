@@ -1,0 +1,103 @@
+/* `neap new`: writes out the starter game, and the API's annotations for editors. */
+#include "core/embedded.h"
+#include "player/commands.h"
+#include "player/writing.h"
+
+#include <ctype.h>
+#include <jansson.h>
+#include <string.h>
+
+extern const neap_embedded neap_starter_files[], neap_api_files[];
+
+enum { FILE_MODE = 0666, MAX_ID_BYTES = 64 };
+
+typedef struct {
+    const neap_embedded *files;
+    const char *folder;
+} file_set;
+
+static const file_set SETS[] = {{neap_starter_files, ""}, {neap_api_files, ".neap/api"}};
+
+/* The caller frees it. */
+static char *path_of(const char *game, const file_set *set, const neap_embedded *file) {
+    char *inside = neap_path_join(set->folder, file->name);
+    char *path = neap_path_join(game, inside);
+    free(inside);
+    return path;
+}
+
+/* Fails if the file's name is taken, or that of a folder above it by something else than a folder. */
+static bool check_free(char *path, neap_error *error) {
+    if (neap_disk_is_taken(path)) return neap_fail(error, "%s: already exists, so nothing was written", path);
+    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        if (neap_disk_is_taken(path) && neap_disk_kind_of(path) != NEAP_DISK_FOLDER)
+            return neap_fail(error, "%s: is not a folder, so nothing was written", path);
+        *slash = '/';
+    }
+    return true;
+}
+
+/* Replaces the first `old` in the text. */
+static void replace(neap_bytes *text, const char *old, const char *new) {
+    const char *at = strstr(text->data, old);
+    if (!at) return;
+    size_t size = text->size - strlen(old) + strlen(new);
+    neap_bytes changed = {neap_alloc(size + 1, 1), size};
+    snprintf(changed.data, size + 1, "%.*s%s%s", (int)(at - text->data), text->data, new, at + strlen(old));
+    neap_bytes_free(text);
+    *text = changed;
+}
+
+/* Gives the starter's settings the folder's name, if that is UTF-8. */
+static void name_game(neap_bytes *settings, const char *name) {
+    json_t *text = json_string(name);
+    char *title = text ? json_dumps(text, JSON_ENCODE_ANY) : NULL;
+    json_decref(text);
+    if (!title) return;
+
+    char id[MAX_ID_BYTES + sizeof "\"\""] = "\"";
+    size_t length = 1;
+    for (const char *letter = name; *letter && length <= MAX_ID_BYTES; letter++) {
+        unsigned char byte = (unsigned char)*letter;
+        id[length++] = (char)(byte < 0x80 && isalnum(byte) ? tolower(byte) : '-');
+    }
+    id[length] = '"';
+    replace(settings, "\"starter\"", id);
+    replace(settings, "\"Starter\"", title);
+    free(title);
+}
+
+static bool write_file(const char *game, const char *path, const neap_embedded *file, neap_error *error) {
+    neap_bytes contents = neap_bytes_copy(file->bytes, file->size);
+    char *real = strcmp(file->name, "assets/game.json") == 0 ? neap_disk_real_path(game) : NULL;
+    if (real && *neap_path_base_name(real)) name_game(&contents, neap_path_base_name(real));
+    bool written = neap_disk_create(path, contents.data, contents.size, FILE_MODE, error);
+    neap_bytes_free(&contents);
+    free(real);
+    return written;
+}
+
+static bool visit_files(const char *game, bool writing, neap_error *error) {
+    bool ok = true;
+    for (size_t i = 0; i < NEAP_COUNT(SETS); i++) {
+        for (const neap_embedded *file = SETS[i].files; ok && file->name; file++) {
+            char *path = path_of(game, &SETS[i], file);
+            ok = writing ? write_file(game, path, file, error) : check_free(path, error);
+            free(path);
+        }
+    }
+    return ok;
+}
+
+int neap_command_new(const char *folder) {
+    neap_error error;
+    if (!visit_files(folder, false, &error) || !neap_disk_make_folder(folder, &error) ||
+        !visit_files(folder, true, &error))
+        return neap_player_refuse(&error);
+    printf("Made a game in %s. From that folder:\n"
+           "  neap run     plays it; edit scripts/Hero.lua while it runs\n"
+           "  neap test    runs its tests\n",
+           folder);
+    return NEAP_EXIT_OK;
+}

@@ -1,0 +1,30 @@
+#include "player/signals.h"
+
+#include <signal.h>
+#include <stdatomic.h>
+#include <stddef.h>
+#include <time.h>
+
+/* When the first signal came, in milliseconds, or 0. It is global because a handler can reach nothing else. */
+static atomic_llong first_caught; /* NOLINT(cppcoreguidelines-avoid-non-const-global-variables) */
+
+static void on_signal(int number) {
+    /* Some programs, such as timeout(1), send one request twice: to the process and to its group. */
+    enum { SAME_REQUEST_MS = 1000 };
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    long long now = time.tv_sec * 1000LL + time.tv_nsec / 1000000 + 1;
+    long long first = 0;
+    if (atomic_compare_exchange_strong(&first_caught, &first, now) || now - first < SAME_REQUEST_MS) return;
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+void neap_signals_catch(void) {
+    struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
+    sigemptyset(&action.sa_mask);
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+}
+
+bool neap_signals_caught(void) { return atomic_load_explicit(&first_caught, memory_order_relaxed) != 0; }

@@ -1,0 +1,12 @@
+/* SIGINT and SIGTERM, which ask a run to end with its full teardown. */
+#ifndef NEAP_PLAYER_SIGNALS_H
+#define NEAP_PLAYER_SIGNALS_H
+
+#include <stdbool.h>
+
+/* From now on the first signal is only noted. One that comes over a second later ends the process, so that a game that
+ * is stuck can still be stopped. */
+void neap_signals_catch(void);
+bool neap_signals_caught(void);
+
+#endif

@@ -1,0 +1,36 @@
+# `cmake --install`, and the Debian package that `cpack` makes of it.
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+
+set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/neap")
+install(TARGETS neap)
+install(TARGETS neap_library EXPORT neap INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+install(EXPORT neap NAMESPACE neap:: FILE neap-targets.cmake DESTINATION "${package_folder}")
+write_basic_package_version_file("${NEAP_GENERATED}/neap-config-version.cmake" COMPATIBILITY SameMajorVersion)
+install(FILES packaging/neap-config.cmake "${NEAP_GENERATED}/neap-config-version.cmake" DESTINATION "${package_folder}")
+install(FILES bindings/include/neap.h TYPE INCLUDE)
+
+# Paths in the pkg-config file are relative to it, so that they hold for any prefix, even one given after the build.
+set(pc_folder "${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig")
+file(RELATIVE_PATH NEAP_PC_INCLUDEDIR "${pc_folder}" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
+configure_file(packaging/neap.pc.in "${NEAP_GENERATED}/neap.pc" @ONLY)
+install(FILES "${NEAP_GENERATED}/neap.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
+
+configure_file(packaging/neap.1.in "${NEAP_GENERATED}/neap.1" @ONLY)
+install(FILES "${NEAP_GENERATED}/neap.1" DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")
+install(FILES packaging/NOTICES.txt TYPE DOC)
+install(DIRECTORY docs/ DESTINATION "${CMAKE_INSTALL_DOCDIR}/manual")
+install(DIRECTORY bindings/api DESTINATION "${CMAKE_INSTALL_DATADIR}/neap")
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "The neap project")
+set(CPACK_PACKAGE_DESCRIPTION "The player, its tools and its manual, and libneap, which hosts a game in another program.")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION games)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# SDL opens these by name as it runs, so dpkg-shlibdeps does not see them.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libgl1, libegl1")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libgl1-mesa-dri")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libluajit-5.1-dev, pkg-config")
+include(CPack)
