@@ -1,0 +1,93 @@
+#include "sound/decoder.h"
+
+#include "core/memory.h"
+
+#include <math.h>
+#include <sndfile.h>
+#include <string.h>
+
+enum { MAX_CHANNELS = 8, LOWEST_RATE = 1000, HIGHEST_RATE = 384000, BLOCK_FRAMES = 256 };
+static const float LOUDEST_SAMPLE = 4;
+
+struct neap_decoder {
+    const char *bytes;
+    sf_count_t size, offset;
+    SNDFILE *file;
+    SF_INFO info;
+};
+
+static sf_count_t get_size(void *self) { return ((neap_decoder *)self)->size; }
+static sf_count_t get_offset(void *self) { return ((neap_decoder *)self)->offset; }
+
+static sf_count_t seek_bytes(sf_count_t offset, int whence, void *self) {
+    neap_decoder *decoder = self;
+    sf_count_t base = whence == SEEK_SET ? 0 : whence == SEEK_CUR ? decoder->offset : decoder->size;
+    if (offset < -base) return -1;
+    decoder->offset = offset > decoder->size - base ? decoder->size : base + offset;
+    return decoder->offset;
+}
+
+static sf_count_t read_bytes(void *out, sf_count_t count, void *self) {
+    neap_decoder *decoder = self;
+    if (count > decoder->size - decoder->offset) count = decoder->size - decoder->offset;
+    if (count <= 0) return 0;
+    memcpy(out, decoder->bytes + decoder->offset, (size_t)count);
+    decoder->offset += count;
+    return count;
+}
+
+static bool check_format(const neap_decoder *decoder, neap_error *error) {
+    const SF_INFO *info = &decoder->info;
+    if (decoder->size == 0) return neap_fail(error, "the file is empty");
+    if (!decoder->file) return neap_fail(error, "not a WAV, Ogg, MP3 or FLAC file, or damaged (%s)", sf_strerror(NULL));
+    if (info->channels > MAX_CHANNELS)
+        return neap_fail(error, "it has %d channels, and the limit is %d", info->channels, MAX_CHANNELS);
+    if (info->samplerate < LOWEST_RATE || info->samplerate > HIGHEST_RATE)
+        return neap_fail(error, "its sample rate is %d, outside the limits of %d to %d", info->samplerate, LOWEST_RATE,
+                         HIGHEST_RATE);
+    return true;
+}
+
+neap_decoder *neap_decoder_open(const char *bytes, size_t size, neap_error *error) {
+    neap_decoder *decoder = neap_alloc(1, sizeof *decoder);
+    decoder->bytes = bytes;
+    decoder->size = (sf_count_t)size;
+    SF_VIRTUAL_IO io = {.get_filelen = get_size, .seek = seek_bytes, .read = read_bytes, .tell = get_offset};
+    decoder->file = sf_open_virtual(&io, SFM_READ, &decoder->info, decoder);
+    if (check_format(decoder, error)) return decoder;
+    neap_decoder_close(decoder);
+    return NULL;
+}
+
+void neap_decoder_close(neap_decoder *decoder) {
+    if (decoder && decoder->file) sf_close(decoder->file);
+    free(decoder);
+}
+
+neap_sound_format neap_decoder_format(const neap_decoder *decoder) {
+    return (neap_sound_format){decoder->info.samplerate, decoder->info.channels == 1 ? 1 : 2, decoder->info.frames};
+}
+
+/* A file of floats can hold anything, and one NaN would silence the whole mix. */
+static float tame(float sample) { return isfinite(sample) ? fminf(fmaxf(sample, -LOUDEST_SAMPLE), LOUDEST_SAMPLE) : 0; }
+
+size_t neap_decoder_read(neap_decoder *decoder, float *samples, size_t frames) {
+    float block[BLOCK_FRAMES * MAX_CHANNELS];
+    int channels = decoder->info.channels;
+    size_t done = 0;
+    while (done < frames) {
+        size_t wanted = frames - done < BLOCK_FRAMES ? frames - done : BLOCK_FRAMES;
+        sf_count_t count = sf_readf_float(decoder->file, block, (sf_count_t)wanted);
+        if (count <= 0) break;
+        for (const float *frame = block; frame < block + count * channels; frame += channels) {
+            float surround = 0;
+            for (int channel = 2; channel < channels; channel++) surround += frame[channel] / 2;
+            *samples++ = tame(frame[0] + surround);
+            if (channels > 1) *samples++ = tame(frame[1] + surround);
+        }
+        done += (size_t)count;
+    }
+    return done;
+}
+
+bool neap_decoder_seek(neap_decoder *decoder, int64_t frame) { return sf_seek(decoder->file, frame, SEEK_SET) >= 0; }

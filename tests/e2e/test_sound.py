@@ -1,0 +1,83 @@
+"""What is really mixed, as SDL's disk driver writes it: pairs of 16-bit samples."""
+
+import array
+import io
+import wave
+
+from harness import GameTest
+
+
+def steady(level, seconds=0.1):
+    """A WAV file that holds one value, so that any sample of the mix tells what is playing."""
+    file = io.BytesIO()
+    with wave.open(file, "wb") as writer:
+        writer.setparams((1, 2, 8000, 0, "NONE", ""))
+        writer.writeframes(array.array("h", [level] * int(8000 * seconds)).tobytes())
+    return file.getvalue()
+
+
+class Sound(GameTest):
+    def listen(self, game):
+        self.output = self.folder() / "mix.raw"
+        self.player = self.window(game, env={"SDL_AUDIODRIVER": "disk", "SDL_DISKAUDIOFILE": str(self.output)})
+
+    def expect_mix(self, left, right):
+        def holds():
+            mix = self.output.read_bytes() if self.output.exists() else b""
+            end = len(mix) // 4 * 4
+            return mix[end - 400 : end] == array.array("h", [left, right] * 100).tobytes()
+
+        self.player.wait_until(holds, f"a mix of {left}, {right}")
+
+    def test_voices_music_buses_and_saved_files_are_heard(self):
+        main = """
+        function Main:OnSimulate()
+          local function wait_for(key) self.Scope:WaitUntil(function() return Input.Pressed(key) end) end
+          Audio.PlayMusic("assets/music.wav")
+          local voice = Audio.Play("assets/hum.wav", { Loop = true, Pan = 1, Volume = 0.5 })
+          wait_for("1")
+          Audio.SetVolume("music", 0.5)
+          wait_for("2")
+          voice:Stop(0.1)
+          Audio.SetVolume("master", 0.5)
+        end
+        """
+        game = self.game({"assets/music.wav": steady(1000), "assets/hum.wav": steady(8000)}, main=main)
+        self.listen(game)
+        self.expect_mix(1000, 5000)
+        self.player.key("1")
+        self.expect_mix(500, 4500)
+        game.write("assets/hum.wav", steady(2000))
+        self.expect_mix(500, 1500)
+        self.player.key("2")
+        self.expect_mix(250, 250)
+
+    def test_a_source_is_heard_from_its_place_and_a_restart_ends_it(self):
+        main = """
+        function Main:PrePhysics()
+          if not Input.Pressed("1") then return end
+          local source = { Type = "AudioSource", Sound = "assets/hum.wav", Loop = true, Range = 320 }
+          Entity.Spawn({ Position = { 0, 120 }, Components = { source } })
+        end
+        function Main:OnBeginSimulation() print("ready") end
+        """
+        self.listen(self.game({"assets/hum.wav": steady(8000)}, main=main))
+        self.player.expect("ready")
+        self.player.key("1")
+        self.expect_mix(4000, 1000)
+        self.player.key("F5")
+        self.expect_mix(0, 0)
+
+    def test_no_device_is_only_a_warning(self):
+        main = 'function Main:OnBeginSimulation() print(Audio.Play("assets/hum.wav").IsPlaying) end'
+        game = self.game({"assets/hum.wav": steady(1)}, main=main)
+        window = self.window(game, env={"SDL_AUDIODRIVER": "none-such"})
+        window.expect_log("warning.*no sound device")
+        window.expect("true")
+        self.assertEqual(window.stop(), 0)
+
+    def test_a_headless_run_names_a_file_in_the_wrong_case(self):
+        main = 'function Main:OnBeginSimulation() Audio.Play("assets/Hum.wav") end'
+        result = self.headless(self.game({"assets/hum.wav": steady(1)}, main=main), frames=2, status=1)
+        self.assertRegex(result.stderr, r"Main.lua:2: .*assets/Hum.wav.*hum.wav")
+        self.assertNotIn("sound device", result.stderr)
