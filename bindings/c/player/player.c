@@ -3,6 +3,7 @@
 #include "platform/display.h"
 #include "player/self.h"
 #include "player/writing.h"
+#include "sound/mixer.h"
 
 bool neap_player_open(neap_player *player, neap_error *error) {
     player->log = neap_log_new(stderr);
@@ -43,6 +44,7 @@ void neap_player_end_session(neap_player *player, neap_session *session) {
     neap_session_free(session);
 
     /* The next session starts as the first did. */
+    neap_mixer_stop_all(player->mixer);
     for (neap_log_entry entry; neap_log_take(player->log, &entry);) neap_bytes_free(&entry.text);
     neap_log_set_frame(player->log, 0);
     neap_files_clear_overlay(player->files);

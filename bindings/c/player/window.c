@@ -3,6 +3,7 @@
 #include "core/pacing.h"
 #include "platform/display.h"
 #include "platform/events.h"
+#include "platform/speaker.h"
 
 #include <uv.h>
 
@@ -13,6 +14,7 @@ static const double LEAST_SHARE_OF_PERIOD = 0.9;
 
 struct neap_window {
     neap_player *player;
+    neap_speaker *speaker;
     neap_pacing pacing;
     double broken_pictures; /* Shown while the game could not start. */
 };
@@ -21,15 +23,20 @@ neap_window *neap_window_open(neap_player *player, const char *title, neap_error
     if (!neap_display_open_window(player->display, title, !player->options.unthrottled, error)) return NULL;
     player->devices = neap_devices_open(player->display, error);
     if (!player->devices) return NULL;
+    player->mixer = neap_mixer_new();
     neap_window *window = neap_alloc(1, sizeof *window);
     window->player = player;
+    window->speaker = neap_speaker_open(player->mixer, player->log);
     return window;
 }
 
 void neap_window_close(neap_window *window) {
     if (!window) return;
     neap_player *player = window->player;
+    neap_speaker_close(window->speaker);
+    neap_mixer_free(player->mixer);
     neap_devices_close(player->devices);
+    player->mixer = NULL;
     player->devices = NULL;
     free(window);
 }
