@@ -1,0 +1,229 @@
+-- The methods of a scope, as scripts call them.
+local C = require "neap.c"
+local bookmarks = require "neap.tasks.bookmarks"
+local check = require "neap.check"
+local context = require "neap.context"
+local events = require "neap.tasks.events"
+local groups = require "neap.tasks.groups"
+local guard = require "neap.guard"
+local scopes = require "neap.tasks.scopes"
+local task = require "neap.tasks.task"
+local tween = require "neap.tasks.tween"
+local waits = require "neap.tasks.waits"
+
+local getmetatable, type = getmetatable, type
+local HANDLE, suspend, waiter = scopes.HANDLE, task.suspend, task.waiter
+
+---@param call string
+---@param self any
+---@return neap.Scope
+local function scope_of(call, self)
+  if getmetatable(self) ~= HANDLE then check.bad_self(call, self) end
+  return self._scope
+end
+
+---@param call string
+---@param seconds any
+local function check_seconds(call, seconds)
+  if type(seconds) == "number" and seconds >= 0 then return end
+  check.fail("%s: expected 0 or more seconds, got %s", call, check.describe(seconds))
+end
+
+---@param call string
+---@param fn any
+local function check_function(call, fn)
+  if type(fn) ~= "function" then check.fail("%s: expected a function, got %s", call, check.describe(fn)) end
+end
+
+---For a wait that sets something up first, which must not happen if the task then cannot stop.
+---@param call string
+---@param self any
+---@return neap.Task
+local function prepared_waiter(call, self)
+  scope_of(call, self)
+  local current = waiter(call)
+  if not coroutine.isyieldable() then ---@diagnostic disable-line: deprecated
+    check.fail("%s: cannot wait inside a call from C, such as table.sort; start a task with Scope:Spawn", call)
+  end
+  return current
+end
+
+---@type table<string, function>
+local methods = {}
+
+function methods.Spawn(self, fn, ...)
+  local scope, current = scope_of("Scope:Spawn", self), task.current()
+  check_function("Scope:Spawn", fn)
+  task.check_room("Scope:Spawn")
+  local new = task.new(scope, current and current.scope == scope and current or false)
+  new.origin = check.where()
+  task.start(new, fn, ...)
+  return task.handle(new)
+end
+
+function methods.Delay(self, seconds)
+  if getmetatable(self) ~= HANDLE then check.bad_self("Scope:Delay", self) end
+  if type(seconds) ~= "number" or seconds < 0 or seconds ~= seconds then check_seconds("Scope:Delay", seconds) end
+  return suspend(waiter("Scope:Delay"), "Delay", seconds)
+end
+
+function methods.NextFrame(self)
+  if getmetatable(self) ~= HANDLE then check.bad_self("Scope:NextFrame", self) end
+  return suspend(waiter("Scope:NextFrame"), "NextFrame", 0)
+end
+
+---Calls the task's callback, which a reload may have replaced while the task waited.
+---@param current neap.Task
+---@return function fn
+---@return any result
+local function call_back(current)
+  local fn = current.callback --[[@as function]]
+  return fn, fn()
+end
+
+function methods.Every(self, seconds, fn)
+  check_seconds("Scope:Every", seconds)
+  check_function("Scope:Every", fn)
+  local current = prepared_waiter("Scope:Every", self)
+  local origin, count, result = waits.ticks(current), 0, nil
+  -- Several multiples may fall in one frame, unless they are too close to tell apart.
+  local catches_up = C.neap_clock_ticks_in(context.clock, seconds) >= C.NEAP_TICKS_PER_FRAME / 10000
+  repeat
+    count, current.callback = count + 1, fn
+    local is_due = catches_up and C.neap_clock_ticks_in(context.clock, count * seconds) <= waits.ticks(current) - origin
+    if not (is_due and task.may_go_on(current)) then
+      if current.status == "running" then waits.since(current, origin, count * seconds) end
+      suspend(current, "Every")
+    end
+    fn, result = call_back(current)
+  until result == false
+end
+
+function methods.WaitUntil(self, fn)
+  check_function("Scope:WaitUntil", fn)
+  local current = prepared_waiter("Scope:WaitUntil", self)
+  local holds = fn()
+  if holds and not task.may_go_on(current) then suspend(current, "WaitUntil") end
+  while not holds do
+    current.callback = fn
+    suspend(current, "WaitUntil", 0)
+    fn, holds = call_back(current)
+  end
+end
+
+function methods.Await(self, awaited)
+  local record = task.record_of(awaited) or events.record_of(awaited)
+  if not record then check.fail("Scope:Await: expected a task or an event, got %s", check.describe(awaited)) end
+  local current = prepared_waiter("Scope:Await", self)
+  if record == current then check.fail("Scope:Await: a task cannot await itself") end
+  task.await(current, record --[[@as any]])
+  suspend(current, events.record_of(awaited) and "Await (an event)" or "Await (a task)")
+  return task.receive(current)
+end
+
+---@param call string
+---@param ... any
+---@return function[]
+local function function_list(call, ...)
+  local functions = { ... }
+  for i = 1, select("#", ...) do
+    check_function(call, functions[i])
+  end
+  return functions
+end
+
+---@param first any
+---@param outcome neap.Outcome
+---@return neap.Outcome
+local function behind(first, outcome) return task.pack(first, unpack(outcome, 1, outcome.count)) end
+
+function methods.Race(self, ...)
+  local functions = function_list("Scope:Race", ...)
+  if not functions[1] then check.fail("Scope:Race: expected at least one function") end
+  return groups.run("Race", prepared_waiter("Scope:Race", self), functions, { missing = 1, collect = behind })
+end
+
+function methods.All(self, ...)
+  local functions, current = function_list("Scope:All", ...), prepared_waiter("Scope:All", self)
+  if not functions[1] then return end
+  local firsts = { count = #functions }
+  local function collect(index, outcome)
+    firsts[index] = outcome[1]
+    return firsts
+  end
+  return groups.run("All", current, functions, { missing = #functions, collect = collect })
+end
+
+function methods.Timeout(self, seconds, fn)
+  check_seconds("Scope:Timeout", seconds)
+  check_function("Scope:Timeout", fn)
+  local options = { missing = 1, seconds = seconds, collect = function(_, outcome) return behind(true, outcome) end }
+  return groups.run("Timeout", prepared_waiter("Scope:Timeout", self), { fn }, options)
+end
+
+function methods.Step(self, name, fn)
+  if type(name) ~= "string" then check.fail("Scope:Step: expected a name, got %s", check.describe(name)) end
+  check_function("Scope:Step", fn)
+  local current = prepared_waiter("Scope:Step", self)
+  local bookmark = current.bookmark and bookmarks.enter(current.bookmark, name, current)
+  if bookmark and bookmark.outcome then return unpack(bookmark.outcome, 1, bookmark.outcome.count) end
+  local function collect(_, outcome)
+    if bookmark then
+      bookmark.outcome, bookmark.task = outcome, nil
+    end
+    return outcome
+  end
+  return groups.run("Step", current, { fn }, { missing = 1, collect = collect, label = name, bookmark = bookmark })
+end
+
+function methods.Tween(self, object, goals, seconds, easing)
+  check_seconds("Scope:Tween", seconds)
+  tween.run(prepared_waiter("Scope:Tween", self), object, goals, seconds, easing)
+end
+
+function methods.Defer(self, fn)
+  scope_of("Scope:Defer", self)
+  check_function("Scope:Defer", fn)
+  local current = task.current()
+  if not current then return check.fail("Scope:Defer: only a task can defer; start one with Scope:Spawn") end
+  current.defers = current.defers or {}
+  table.insert(current.defers, fn)
+end
+
+function methods.RegisterCleanup(self, fn)
+  local scope = scope_of("Scope:RegisterCleanup", self)
+  check_function("Scope:RegisterCleanup", fn)
+  if scope.cancelled then
+    local depth = guard.enter("Scope:RegisterCleanup")
+    guard.call("a cleanup", fn)
+    guard.state.depth = depth
+  else
+    scopes.register(scope, fn)
+  end
+end
+
+function methods.Subscribe(self, event, fn)
+  local scope, record = scope_of("Scope:Subscribe", self), events.record_of(event)
+  if not record then return check.fail("Scope:Subscribe: expected an event, got %s", check.describe(event)) end
+  check_function("Scope:Subscribe", fn)
+  local registration = not scope.cancelled and scopes.register(scope, nil, events.subscribe(record, fn, scope.slot))
+  return function()
+    if registration then scopes.dispose(registration) end
+  end
+end
+
+local PROPERTIES = { IsCancelled = true }
+
+function HANDLE.__index(self, key)
+  local method = methods[key]
+  if method then return method end
+  if not PROPERTIES[key] then check.unknown("Scope", key, methods, PROPERTIES) end
+  return self._scope.cancelled
+end
+
+function HANDLE.__newindex(_, key)
+  if methods[key] or PROPERTIES[key] then check.fail("Scope.%s is read-only", key) end
+  check.unknown("Scope", key, methods, PROPERTIES)
+end
+
+return { methods = methods }

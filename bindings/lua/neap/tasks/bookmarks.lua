@@ -1,0 +1,96 @@
+-- Remembers how far an OnSimulate has come through its Steps, so that a restart after an edit returns there.
+local scopes = require "neap.tasks.scopes"
+
+---One run of OnSimulate or of a Step in it.
+---@class neap.Bookmark
+---@field name string?
+---@field task neap.Task? What runs it.
+---@field caller neap.Task? What called the Step.
+---@field outcome neap.Outcome? Once it has returned.
+---@field steps neap.Bookmark[] Those begun inside it, in order.
+---@field registrations table<neap.Registration, integer> Each with its age.
+---@field earlier table<string, neap.Bookmark[]>? The steps of the run before a restart that are not yet met; next last.
+
+local bookmarks = {}
+
+---@return neap.Bookmark
+function bookmarks.new() return { steps = {}, registrations = {} } end
+
+---Ends what was subscribed or registered directly in it, newest first.
+---@param bookmark neap.Bookmark
+local function dispose_own(bookmark)
+  local ages, list = bookmark.registrations, {}
+  for registration in next, ages do
+    list[#list + 1] = registration
+  end
+  table.sort(list, function(a, b) return ages[a] > ages[b] end)
+  for _, registration in ipairs(list) do
+    scopes.dispose(registration)
+  end
+end
+
+---@param bookmark neap.Bookmark
+local function dispose_all(bookmark)
+  for i = #bookmark.steps, 1, -1 do
+    dispose_all(bookmark.steps[i])
+  end
+  dispose_own(bookmark)
+end
+
+---Takes, in a fixed order, the steps of the earlier run that this one has not met.
+---@param bookmark neap.Bookmark
+---@return neap.Bookmark[]
+local function take_unmet(bookmark)
+  local names, unmet = {}, {}
+  for name in next, bookmark.earlier or {} do
+    names[#names + 1] = name
+  end
+  table.sort(names)
+  for _, name in ipairs(names) do
+    local queue = bookmark.earlier[name]
+    for i = #queue, 1, -1 do
+      unmet[#unmet + 1] = queue[i]
+    end
+  end
+  bookmark.earlier = nil
+  return unmet
+end
+
+---Readies the bookmark of a run that has been cancelled or has failed for the run that takes its place.
+---@param bookmark neap.Bookmark
+function bookmarks.rewind(bookmark)
+  local steps, earlier = bookmark.steps, {}
+  for _, step in ipairs(take_unmet(bookmark)) do
+    steps[#steps + 1] = step
+  end
+  for i = #steps, 1, -1 do
+    local step = steps[i]
+    if not step.outcome then bookmarks.rewind(step) end
+    earlier[step.name] = earlier[step.name] or {}
+    table.insert(earlier[step.name], step)
+  end
+  dispose_own(bookmark)
+  bookmark.steps, bookmark.earlier = {}, earlier
+end
+
+---Begins a Step. If it has an `outcome`, it is to be skipped.
+---@param parent neap.Bookmark
+---@param name string
+---@param caller neap.Task
+---@return neap.Bookmark
+function bookmarks.enter(parent, name, caller)
+  local queue = parent.earlier and parent.earlier[name]
+  local step = queue and table.remove(queue)
+  local is_back = step and not step.outcome and caller == parent.task
+  step = step or bookmarks.new()
+  step.name, parent.steps[#parent.steps + 1] = name, step
+  if is_back then
+    -- Whatever is left was edited out of the way here, so it runs if it is ever reached.
+    for _, unmet in ipairs(take_unmet(parent)) do
+      dispose_all(unmet)
+    end
+  end
+  return step
+end
+
+return bookmarks
