@@ -74,9 +74,6 @@ bool neap_world_set_running(neap_world *world, uint32_t component, bool running)
 void neap_world_link(neap_world *world, uint32_t entity, uint32_t parent);
 void neap_world_unlink(neap_world *world, uint32_t entity);
 
-/* A root is at depth 1. */
-int neap_world_depth(const neap_world *world, uint32_t entity);
-
 /* Puts slots in creation order. */
 void neap_world_sort(const neap_world *world, uint32_t *slots, size_t count, bool are_components);
 

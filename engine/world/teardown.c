@@ -115,7 +115,6 @@ void neap_world_release(neap_world *world) {
     while (registry->dismantled_entities.count > 0) {
         uint32_t slot = registry->dismantled_entities.items[--registry->dismantled_entities.count];
         neap_entity *entity = &world->entities[slot];
-        entity->transform->_slot = 0;
         *entity = (neap_entity){.generation = entity->generation + 1, .next = registry->free_entity};
         registry->free_entity = slot;
     }

@@ -60,6 +60,8 @@ int neap_world_depth(const neap_world *world, uint32_t entity) {
     return depth;
 }
 
+void neap_world_persist(neap_world *world, uint32_t entity) { world->entities[entity].flags |= NEAP_PERSISTENT; }
+
 static uint32_t take_entity_slot(neap_world *world) {
     struct neap_registry *registry = world->registry;
     uint32_t slot = registry->free_entity;

@@ -21,7 +21,7 @@ typedef struct {
  * read them through world/transform.h. */
 typedef struct {
     double X, Y, Rotation, ScaleX, ScaleY;
-    uint32_t _slot; /* 0 after teardown. */
+    uint32_t _slot; /* Its maker zeroes this at teardown. */
 } neap_transform;
 
 /* Scales, then rotates, then moves. */
@@ -75,6 +75,12 @@ uint32_t neap_world_spawn(neap_world *world, neap_transform *transform, uint32_t
 
 /* Children go in creation order: this one, then each `next`. */
 uint32_t neap_world_first_child(neap_world *world, uint32_t entity);
+
+/* A root is at depth 1. */
+int neap_world_depth(const neap_world *world, uint32_t entity);
+
+/* Keeps a root through scene changes, until it is given a parent. */
+void neap_world_persist(neap_world *world, uint32_t entity);
 /* ffi:end */
 
 neap_world *neap_world_new(void);

@@ -95,10 +95,11 @@ end
 
 ---@param name any
 ---@param known table Names, as a list or as keys.
+---@param most integer? How many edits away it may be; more for a longer name unless given.
 ---@return string? nearest The one that `name` is likely a misspelling of.
-function check.nearest(name, known)
+function check.nearest(name, known, most)
   if type(name) ~= "string" or #name > 64 then return nil end
-  local best, least = nil, math.min(3, math.floor(#name / 4) + 1)
+  local best, least = nil, most or math.min(3, math.floor(#name / 4) + 1)
   for key, value in next, known do
     local candidate = type(key) == "string" and key or value
     if type(candidate) == "string" and candidate ~= name and math.abs(#candidate - #name) <= least then

@@ -10,6 +10,7 @@
 ---@field declarations string
 ---@field load fun(file: string): function?
 ---@field natives table<string, function>
+---@field loaded table<string, any> The runtime's modules that are in use.
 ---@field embedded string[] The runtime's files.
 local host = ...
 
@@ -33,6 +34,7 @@ end
 
 local LOADING = {}
 local loaded = { ["neap.host"] = host }
+host.loaded = loaded
 
 ---@param name string
 ---@return any

@@ -1,0 +1,1 @@
+return require("neap.tasks.events").new

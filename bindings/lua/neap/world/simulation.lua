@@ -1,0 +1,126 @@
+-- Step 2, and a behaviour's tasks: its two scopes, and the OnSimulate that runs in the first.
+local C = require "neap.c"
+local bookmarks = require "neap.tasks.bookmarks"
+local calls = require "neap.world.calls"
+local context = require "neap.context"
+local frame = require "neap.frame"
+local guard = require "neap.guard"
+local registry = require "neap.world.registry"
+local scopes = require "neap.tasks.scopes"
+local task = require "neap.tasks.task"
+local waits = require "neap.tasks.waits"
+require "neap.tasks.api"
+
+local world, state = context.world, guard.state
+
+local simulation = {}
+
+---Each behaviour's latest OnSimulate, ended or not, by slot. Kept while `context.reloads`.
+---@type table<integer, neap.Task>
+simulation.runs = {}
+
+---@param scope neap.Scope
+---@param failed neap.Task
+---@return string
+local function describe(scope, failed)
+  local behaviour = registry.components[scope.slot]
+  local root = failed
+  while root.parent do
+    root = root.parent --[[@as neap.Task]]
+  end
+  if root.label == "OnSimulate" then
+    return (root == failed and "" or "a task of ") .. calls.describe(behaviour, "OnSimulate")
+  end
+  return "a task of " .. calls.describe(behaviour, "Scope")
+end
+
+---Makes a scope on first use, and keeps it in the behaviour.
+---@param key "Scope"|"EnabledScope"
+---@return fun(behaviour: table): Scope
+local function scope_getter(key)
+  return function(behaviour)
+    local slot = behaviour.__slot
+    local scope = scopes.new(slot, getmetatable(behaviour), describe)
+    local record = slot > 0 and world.components[slot]
+    if record and bit.band(record.stages, C.NEAP_STAGE_CLOSED) == 0 then
+      record.stages = bit.bor(record.stages, C.NEAP_STAGE_SCOPED)
+    else
+      scopes.cancel(scope)
+    end
+    rawset(behaviour, key, scope.handle)
+    return scope.handle
+  end
+end
+
+simulation.scope_of, simulation.enabled_scope_of = scope_getter("Scope"), scope_getter("EnabledScope")
+
+---@param behaviour table
+---@param key "Scope"|"EnabledScope"
+---@return neap.Scope?
+local function made_scope(behaviour, key)
+  local handle = rawget(behaviour, key)
+  return getmetatable(handle) == scopes.HANDLE and handle._scope or nil
+end
+
+calls.special[C.NEAP_HOOK_CANCEL_ENABLED_SCOPE] = function(behaviour)
+  local scope = made_scope(behaviour, "EnabledScope")
+  rawset(behaviour, "EnabledScope", nil)
+  if scope then scopes.cancel(scope) end
+end
+
+calls.special[C.NEAP_HOOK_CANCEL_SCOPES] = function(behaviour)
+  simulation.runs[behaviour.__slot] = nil
+  local enabled, own = made_scope(behaviour, "EnabledScope"), made_scope(behaviour, "Scope")
+  if enabled then scopes.cancel(enabled) end
+  if own then scopes.cancel(own) end
+end
+
+---@param behaviour table
+---@param bookmark neap.Bookmark?
+local function start(behaviour, bookmark)
+  local fn = getmetatable(behaviour).flat.OnSimulate
+  if not fn then return end
+  local run = task.new(made_scope(behaviour, "Scope") or (simulation.scope_of(behaviour) --[[@as any]])._scope, false)
+  run.label = "OnSimulate"
+  if context.reloads then
+    run.bookmark = bookmark or bookmarks.new()
+    run.bookmark.task, simulation.runs[behaviour.__slot] = run, run
+  end
+  task.start(run, fn, behaviour)
+end
+
+calls.special[C.NEAP_HOOK_SIMULATE] = start
+
+local restarts = {} ---@type { behaviour: table, bookmark: neap.Bookmark? }[]
+
+---Cancels a behaviour's OnSimulate, if it has one, and starts it again in the next step 2, at the Step that it was in.
+---@param behaviour table
+---@return integer dropped How many resumptions it was waiting for.
+function simulation.restart(behaviour)
+  local run, dropped = simulation.runs[behaviour.__slot], 0
+  simulation.runs[behaviour.__slot] = nil
+  if run then
+    for _, node in ipairs({ run, unpack(task.descendants(run)) }) do
+      if waits.seconds_left(node) or node.awaiting then dropped = dropped + 1 end
+    end
+    task.cancel(run)
+    bookmarks.rewind(run.bookmark --[[@as neap.Bookmark]])
+  end
+  restarts[#restarts + 1] = { behaviour = behaviour, bookmark = run and run.bookmark }
+  return dropped
+end
+
+frame.on("begin", function()
+  local mark = world.waiting_count > 0 and C.neap_world_begin_waiting(world)
+  if restarts[1] then
+    local due = restarts
+    restarts = {}
+    for _, restart in ipairs(due) do
+      state.turn = state.turn + 1
+      if restart.behaviour.IsAlive then start(restart.behaviour, restart.bookmark) end
+    end
+  end
+  if mark then calls.run_outermost(mark) end
+end)
+
+return simulation
