@@ -1,6 +1,8 @@
 /* Reads a map from the game's files. */
 #include "maps/tilemap.h"
 
+#include "platform/bitmap.h"
+
 #include <string.h>
 
 typedef struct {
@@ -27,6 +29,7 @@ static int32_t big_endian(const char *bytes) {
     return value <= NEAP_GRID_REACH ? (int32_t)value : 0;
 }
 
+/* A PNG, the usual case, says its size without being decoded. */
 static bool measure_image(void *data, const char *path, int32_t *width, int32_t *height) {
     static const char PNG[] = "\x89PNG\r\n\x1a\n\0\0\0\rIHDR";
     loader *self = data;
@@ -34,9 +37,14 @@ static bool measure_image(void *data, const char *path, int32_t *width, int32_t 
     neap_bytes bytes = {0};
     if (!neap_files_read(self->files, path, &bytes, NULL)) return false;
     size_t header = sizeof PNG - 1;
+    neap_bitmap bitmap = {0};
     if (bytes.size >= header + 8 && memcmp(bytes.data, PNG, header) == 0) {
         *width = big_endian(bytes.data + header);
         *height = big_endian(bytes.data + header + 4);
+    } else if (neap_bitmap_decode(path, bytes, &bitmap, NULL)) {
+        *width = bitmap.width;
+        *height = bitmap.height;
+        free(bitmap.pixels);
     }
     neap_bytes_free(&bytes);
     return *width && *height;

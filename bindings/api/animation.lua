@@ -1,0 +1,30 @@
+---@meta
+-- Animation: clips of frames, from Aseprite's sheets or from the cells of an image.
+
+---@class AnimationClip
+---@field Frames integer[] Cells of the Sprite's image, or frames of the `Sheet`, from 1.
+---@field Fps? number Frames a second. Without it, the sheet's own times, or 12.
+---@field Loop? boolean False by default: it stays on its last frame.
+
+---@class AnimationEvent
+---@field Frame integer From 1 within the clip.
+---@field Message string Sent to the entity's behaviours each time that the frame is reached.
+---@field Argument? any Plain data, passed with the message.
+
+---Plays clips on its entity's `Sprite`, in game time.
+---@class Animator: Component
+---@field Sheet string? The path of Aseprite's JSON. It supplies the image, and its tags are clips.
+---@field Clips table<string, AnimationClip> More clips, by name. To change one, assign the whole table.
+---@field FrameSize Vec2? The size of a cell of the Sprite's image, when there is no `Sheet`.
+---@field Events table<string, AnimationEvent[]> By the name of the clip. To change one, assign the whole table.
+---@field Speed number Multiplies the rate, from 0 to 100. 1 by default.
+---@field Clip string? The clip that it is on. Assigning it is like `Play`; in a description, it is the one to start with.
+---@field Frame integer From 1 within the clip, whatever its direction. Assigning it jumps there.
+---@field IsPlaying boolean False with no clip, and once a clip has ended. Assign it to pause and go on.
+---@field Finished Event Read-only. Fires with the clip's name when one that does not loop has ended.
+local Animator = {}
+
+---Starts a clip, unless it is playing already. An unknown name raises.
+---@param name string
+---@param restart? boolean Starts it again even so.
+function Animator:Play(name, restart) end

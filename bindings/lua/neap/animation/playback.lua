@@ -1,0 +1,179 @@
+-- Plays the Animators: keeps each one's place in its clip, shows that frame and sends its events.
+local context = require "neap.context"
+local frame = require "neap.frame"
+local kinds = require "neap.kinds"
+local log = require "neap.log"
+local messages = require "neap.world.messages"
+local sprites = require "neap.render.sprites"
+
+local playback = {}
+
+local clock = context.clock
+local SLACK = 1e-9 -- Seconds. Ten steps of a sixtieth must reach a sixth, however they were rounded.
+
+---@class neap.Animator The state of the component, with its properties.
+---@field entity Entity
+---@field is_running boolean
+---@field is_freed boolean?
+---@field sheet neap.Sheet?
+---@field clips table<string, neap.Clip>
+---@field events table<string, table<integer, { Message: string, Argument: any }[]>> By clip and frame.
+---@field clip neap.Clip?
+---@field step integer How many frames of the clip came before this one.
+---@field elapsed number Seconds spent on this one.
+---@field is_finished boolean
+---@field is_unannounced boolean This frame's events are still to be sent.
+---@field jumps integer Counts the times that a script moved it, which ends the advance that it interrupts.
+---@field is_shown boolean
+---@field sprite any
+---@field finished Event?
+---@field [string] any
+
+---@param state neap.Animator
+---@return integer frame
+function playback.frame(state)
+  local clip = state.clip
+  return clip and clip.cycle[state.step % #clip.cycle + 1] or 1
+end
+local frame_of = playback.frame
+
+---@param state neap.Animator
+---@param sprite any
+---@param cell integer
+---@return boolean shown
+local function show_cell(state, sprite, cell)
+  local width, height, is_missing = sprites.image_size(sprite)
+  if not width or is_missing then return false end
+  local size = state.FrameSize
+  local columns = math.max(1, math.floor(width / size.X))
+  local x, y = (cell - 1) % columns * size.X, math.floor((cell - 1) / columns) * size.Y
+  if y + size.Y > height or size.X > width then
+    log.warn_once(("Animator: %s has no cell %d of %g by %g pixels"):format(sprite.Image, cell, size.X, size.Y))
+  end
+  sprites.show(sprite, nil, x, y, size.X, size.Y)
+  return true
+end
+
+---Puts the present frame on the entity's Sprite. If that is not there yet, each advance tries again.
+---@param state neap.Animator
+function playback.show(state)
+  local sprite = state.sprite
+  if not (sprite and sprite.IsAlive) then
+    sprite = state.entity:GetComponent("Sprite")
+    state.sprite = sprite
+  end
+  state.is_shown = sprite ~= nil
+  if not sprite then return end
+  local picture = state.clip and state.clip.pictures[frame_of(state)] or 1
+  local sheet = state.sheet
+  if sheet then
+    local f = sheet.frames[picture] or sheet.frames[1]
+    sprites.show(sprite, sheet.image, f[1], f[2], f[3], f[4], f[5], f[6], f[7], f[8])
+  elseif state.Sheet then
+    sprites.show_placeholder(sprite)
+  elseif state.FrameSize then
+    state.is_shown = show_cell(state, sprite, picture)
+  elseif state.clip and sprite.Image then
+    log.warn_once(("Animator: it has no FrameSize by which to cut %s into cells"):format(sprite.Image))
+  end
+end
+local show = playback.show
+
+---Goes to the start of a frame of `state.Clip`.
+---@param state neap.Animator
+---@param wanted integer? The first that the clip plays, unless it has this one.
+function playback.seek(state, wanted)
+  local clip = state.Clip and state.clips[state.Clip] or nil
+  state.clip, state.step, state.elapsed = clip, 0, 0
+  state.is_finished, state.is_unannounced, state.jumps = false, true, state.jumps + 1
+  for i = 1, clip and wanted and #clip.pictures or 0 do
+    if clip and clip.cycle[i] == wanted then state.step = i - 1 end
+  end
+end
+
+---@param state neap.Animator
+---@return boolean goes_on False when a receiver moved or stopped the animator.
+local function announce(state)
+  state.is_unannounced = false
+  local by_frame = state.events[state.Clip]
+  local events = by_frame and by_frame[frame_of(state)]
+  if not events then return true end
+  local jumps = state.jumps
+  show(state)
+  for _, event in ipairs(events) do
+    if event.Argument == nil then
+      messages.from_asset(state.entity, event.Message)
+    else
+      messages.from_asset(state.entity, event.Message, kinds.copy(event.Argument))
+    end
+    if not state.is_running then return false end
+  end
+  return state.jumps == jumps and state.IsPlaying
+end
+
+---@param state neap.Animator
+local function finish(state)
+  state.is_finished, state.IsPlaying = true, false
+  show(state)
+  if state.finished then state.finished:Fire(state.Clip) end
+end
+
+---@param state neap.Animator
+---@param clip neap.Clip
+local function advance(state, clip)
+  if state.is_unannounced and not announce(state) then return end
+  local first = state.step
+  state.elapsed = state.elapsed + clock.delta * state.Speed
+  while state.elapsed >= clip.seconds[frame_of(state)] - SLACK do
+    if state.step + 1 >= clip.steps then return finish(state) end
+    state.elapsed = state.elapsed - clip.seconds[frame_of(state)]
+    state.step = state.step + 1
+    if not announce(state) then return end
+  end
+  if state.step ~= first then show(state) end
+end
+
+local all = {} ---@type neap.Animator[] In creation order.
+local has_freed = false
+
+local function drop_freed()
+  local kept = 0
+  for i = 1, #all do
+    local state = all[i]
+    all[i] = nil
+    if not state.is_freed then
+      kept = kept + 1
+      all[kept] = state
+    end
+  end
+  has_freed = false
+end
+
+frame.on("animate", function()
+  for i = 1, #all do
+    local state = all[i]
+    if state.is_running and state.clip and state.IsPlaying then advance(state, state.clip) end
+    if state.is_running and not state.is_shown then show(state) end
+  end
+end)
+
+frame.on("end", function()
+  if has_freed then drop_freed() end
+end)
+
+---@param state neap.Animator
+function playback.add(state) all[#all + 1] = state end
+
+---@param state neap.Animator
+function playback.remove(state)
+  state.is_freed, has_freed = true, true
+end
+
+---@param fn fun(state: neap.Animator)
+function playback.each(fn)
+  for i = 1, #all do
+    if not all[i].is_freed then fn(all[i]) end
+  end
+end
+
+return playback

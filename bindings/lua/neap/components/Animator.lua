@@ -1,0 +1,212 @@
+local check = require "neap.check"
+local clips = require "neap.animation.clips"
+local files = require "neap.files"
+local kinds = require "neap.kinds"
+local playback = require "neap.animation.playback"
+local sheets = require "neap.animation.sheets"
+
+local OPTIONAL_BOOL = kinds.optional(kinds.bool)
+
+---@type neap.Kind
+local FRAME_SIZE = {
+  name = "vec2",
+  convert = function(value)
+    local size, why = kinds.vec2.convert(value)
+    if size and (size.X <= 0 or size.Y <= 0) then return kinds.refuse("a size above 0", size) end
+    return size, why
+  end,
+}
+
+---@param listed table The property `Clips`.
+---@param sheet neap.Sheet?
+---@return table<string, neap.Clip>
+local function gather_clips(listed, sheet)
+  if sheet and not next(listed) then return sheet.clips end
+  local all = {}
+  for name, clip in next, sheet and sheet.clips or {} do
+    all[name] = clip
+  end
+  for name, clip in next, listed do
+    all[name] = clips.from_listed(clip, sheet)
+  end
+  return all
+end
+
+---@param name string
+---@param known table<string, neap.Clip>
+---@return string
+local function no_such_clip(name, known)
+  local advice = check.suggest(name, known)
+  if advice == "" and next(known) then advice = '; it has "' .. table.concat(clips.names(known), '", "') .. '"' end
+  return "there is no clip " .. check.describe(name) .. advice
+end
+
+---@param events table The property `Events`.
+---@param known table<string, neap.Clip>
+---@return string? problem
+local function problem_with_events(events, known)
+  for _, name in ipairs(next(known) and clips.names(events) or {}) do
+    if not known[name] then return no_such_clip(name, known) end
+    for _, event in ipairs(events[name]) do
+      local count = #known[name].pictures
+      if event.Frame > count then return ('"%s" has %d frames, and no frame %d'):format(name, count, event.Frame) end
+    end
+  end
+end
+
+---@param listed table The property `Clips`.
+---@param sheet neap.Sheet
+---@return string? problem
+local function problem_with_frames(listed, sheet)
+  for _, name in ipairs(clips.names(listed)) do
+    for _, picture in ipairs(listed[name].Frames) do
+      if not sheet.frames[picture] then
+        return ("Clips: %s: the sheet has %d frames, and no frame %d"):format(name, #sheet.frames, picture)
+      end
+    end
+  end
+end
+
+---A sheet that cannot be read may be mended while the game runs, so until then any clip may be named.
+---@param state neap.Animator
+---@return boolean
+local function awaits_sheet(state) return state.Sheet ~= nil and not state.sheet end
+
+---@param state neap.Animator
+local function index_events(state)
+  state.events = {}
+  for name, list in next, state.Events do
+    local by_frame = {}
+    for _, event in ipairs(list) do
+      by_frame[event.Frame] = by_frame[event.Frame] or {}
+      table.insert(by_frame[event.Frame], event)
+    end
+    state.events[name] = by_frame
+  end
+end
+
+---@param state neap.Animator
+local function load_clips(state)
+  state.sheet = state.Sheet and sheets.use(state.Sheet)
+  state.clips = gather_clips(state.Clips, state.sheet)
+  if not state.Clip and state.sheet and state.sheet.is_untagged and not next(state.Clips) then
+    state.Clip = sheets.UNTAGGED
+  end
+end
+
+---Takes up new clips, and keeps the place in the one that is playing.
+---@param state neap.Animator
+local function refresh(state)
+  local old, elapsed, is_finished, is_unannounced = state.clip, state.elapsed, state.is_finished, state.is_unannounced
+  local step, frame = state.step, old and playback.frame(state)
+  load_clips(state)
+  if not awaits_sheet(state) and not state.clips[state.Clip] then state.Clip = nil end
+  playback.seek(state, frame)
+  local clip = state.clip
+  if old and clip then
+    if #clip.cycle == #old.cycle and step < clip.steps then state.step = step end
+    state.elapsed = math.min(elapsed, clip.seconds[playback.frame(state)])
+    state.is_finished, state.is_unannounced = is_finished, is_unannounced
+  end
+  state.name = state.Clip
+  if state.entity.IsAlive then playback.show(state) end
+end
+
+sheets.on_change(function(paths)
+  playback.each(function(state)
+    if paths[state.Sheet] then refresh(state) end
+  end)
+end)
+
+-- A saved image may have another number of cells in a row.
+files.on_changes(function()
+  playback.each(function(state) state.is_shown = false end)
+end)
+
+---@param state neap.Animator
+---@param name string?
+---@param restart boolean?
+---@return string? problem
+local function play(state, name, restart)
+  if name and not state.clips[name] and not awaits_sheet(state) then return no_such_clip(name, state.clips) end
+  local goes_on = name == state.name and not state.is_finished and not restart
+  state.Clip, state.name, state.IsPlaying = name, name, true
+  if goes_on then return end
+  playback.seek(state)
+  if name then playback.show(state) end
+end
+
+---@param state neap.Animator
+---@param frame integer?
+---@return string? problem
+local function set_frame(state, frame)
+  local count = state.clip and #state.clip.pictures or 1
+  if awaits_sheet(state) then return end
+  if not frame or frame > count then return ("expected a frame from 1 to %d, got %s"):format(count, frame) end
+  playback.seek(state, frame)
+  playback.show(state)
+end
+
+---@param state neap.Animator
+---@return string? problem
+local function set_events(state)
+  local problem = not awaits_sheet(state) and problem_with_events(state.Events, state.clips)
+  if problem then return problem end
+  index_events(state)
+end
+
+---@param state neap.Animator
+---@return Event
+local function finished_event(state)
+  state.finished = state.finished or require("neap.globals.Event")()
+  return state.finished
+end
+
+return {
+  properties = {
+    { "Sheet", kinds.path("sheet"), set = refresh },
+    { "Clips", clips.CLIPS, default = {}, set = refresh },
+    { "FrameSize", kinds.optional(FRAME_SIZE), set = playback.show },
+    { "Events", clips.EVENTS, default = {}, set = set_events },
+    { "Speed", kinds.range(0, 100), default = 1 },
+    { "Clip", kinds.optional(kinds.string), set = function(state, name) return play(state, name) end },
+    { "Frame", kinds.optional(clips.FRAME), get = playback.frame, set = set_frame },
+    {
+      "IsPlaying",
+      kinds.bool,
+      default = true,
+      get = function(state) return state.IsPlaying and state.Clip ~= nil end,
+      set = function(state, on) return on and play(state, state.Clip) or nil end,
+    },
+    { "Finished", kinds.data, readonly = true, saved = false, get = finished_event },
+  },
+  methods = {
+    Play = function(state, name, restart)
+      name = check.value("Animator:Play: name", kinds.string, name)
+      local problem = play(state, name, check.value("Animator:Play: restart", OPTIONAL_BOOL, restart))
+      if problem then check.fail("Animator:Play: %s", problem) end
+    end,
+  },
+  check = function(values)
+    local sheet = values.Sheet and sheets.find(values.Sheet)
+    if values.Sheet and not sheet then return end
+    local known = gather_clips(values.Clips, sheet)
+    if values.Clip and next(known) and not known[values.Clip] then
+      return "Clip: " .. no_such_clip(values.Clip, known)
+    end
+    local problem = problem_with_events(values.Events, known)
+    return problem and "Events: " .. problem or sheet and problem_with_frames(values.Clips, sheet)
+  end,
+  create = function(state)
+    state.jumps = 0
+    load_clips(state)
+    index_events(state)
+    playback.seek(state, state.Frame)
+    -- A given frame was reached before, as in a snapshot; and a clip that stands on its last one has ended.
+    state.is_unannounced, state.name, state.is_shown = not state.Frame, state.Clip, false
+    state.is_finished = not state.IsPlaying and state.clip ~= nil and state.step + 1 >= state.clip.steps
+    playback.add(state)
+  end,
+  added = playback.show,
+  free = playback.remove,
+}

@@ -1,0 +1,154 @@
+local support = require "support"
+local maps = require "maps"
+local note, take = support.journal()
+local property, expect = maps.property, maps.expect
+
+local function object(attributes, properties)
+  return ("<object %s><properties>%s</properties></object>"):format(attributes, properties or "")
+end
+
+local function group(...) return '<objectgroup name="things">' .. table.concat({ ... }) .. "</objectgroup>" end
+
+local function chest_class()
+  local Chest = Behaviour("Chest")
+  Chest.gold = Field.Int(1)
+  Chest.key = Field.Entity()
+  Chest.aim = Field.Vec2()
+  function Chest:OnInitialized() note(self.Entity.Name) end
+  return Chest
+end
+
+local function chest(name) return Entity.Find(name):GetComponent("Chest") end
+
+describe("a map's objects", function()
+  it("become prefabs, with their properties on the behaviours that declare them", function()
+    chest_class()
+    Behaviour("Lock").code = Field.String("none")
+    Test.SetFile(
+      "assets/prefabs/box.json",
+      '{ "Name": "box", "Tag": "loot", "Components": [{ "Type": "Chest", "gold": 5 }, { "Type": "Lock" }] }'
+    )
+    local aim = '<property name="aim" type="class"><properties>'
+      .. property("y", "int", 2)
+      .. "</properties></property>"
+    local map = maps.spawn(
+      group(
+        object(
+          'id="1" class="box" x="8" y="4" width="4" height="2" rotation="90"',
+          property("code", "string", "42") .. aim
+        ),
+        object('id="2" name="big" type="box"', property("gold", "int", 9) .. property("other", "int", 1))
+      )
+    )
+    local box = Entity.Find("box")
+    Test.Equal({ take(), box.Id, box.Tag, box.Parent }, { "box big", "1", "loot", map.Entity })
+    Test.Equal({ chest("box").gold, chest("box").aim, box:GetComponent("Lock").code }, { 5, Vec2(0, 2), "42" })
+    Test.Near(box.Transform.WorldPosition, Vec2(107, 106))
+    Test.Near(box.Transform.Rotation, math.pi / 2)
+    Test.Equal({ chest("big").gold, chest("big").other, support.warnings("") }, { 9, nil, 0 })
+  end)
+
+  it("refer to one another, within each copy of the map", function()
+    chest_class()
+    local objects = group(object('id="1" type="Chest"', property("key", "object", 2)), object('id="2" type="Chest"'))
+    for _ = 1, 2 do
+      local children = maps.spawn(objects).Entity:Children()
+      Test.Equal(children[1]:GetComponent("Chest").key, children[2])
+    end
+  end)
+
+  it("are left in the map when their class names nothing", function()
+    Test.SetFile("scripts/util.lua", "return {}")
+    local map = maps.spawn(
+      group(
+        object('id="1" type="util" gid="2" x="0" y="4"'),
+        object('id="2" type="Camera" name="zone" x="2" y="2" width="4" height="8"', property("n", "int", 3)),
+        '<object id="3" type="../../x" x="1" y="1"><polyline points="0,0 4,2"/></object>'
+      )
+    )
+    Test.Equal({ Game.Stats().Entities, #map:GetObjects("things") }, { 1, 3 })
+    expect(101, 101, "green")
+    local zone = map:GetObject("zone")
+    Test.Equal({ zone.Id, zone.Position, zone.Size, zone.Properties }, { "2", Vec2(104, 106), Vec2(4, 8), { n = 3 } })
+    Test.Equal(map:GetObject("3").Points, { Vec2(101, 101), Vec2(105, 103) })
+  end)
+
+  it("take their tile's class, properties and picture away from the map", function()
+    chest_class()
+    local tile = '<tile id="2" type="Chest"><properties>' .. property("gold", "int", 4) .. "</properties></tile>"
+    maps.spawn(group(object('id="1" name="coin" gid="3" x="4" y="8"')), tile)
+    Test.Equal(chest("coin").gold, 4)
+    expect(104, 104, "blue")
+    expect(107, 107, "blue")
+    Entity.Find("coin"):Destroy()
+    Test.Step()
+    expect(105, 105, "black")
+  end)
+
+  it("make the description bad when a property is wrong", function()
+    chest_class()
+    local first = object('id="1" type="Chest"') .. "\n"
+    for _, wrong in ipairs({ property("gold", "string", "lots"), property("key", "object", 99) }) do
+      Test.Raises(function() maps.spawn(group(first, object('id="2" type="Chest"', wrong))) end, "assets/map.tmx:4")
+    end
+    Test.Equal({ take(), Game.Stats().Entities }, { "", 0 })
+  end)
+
+  it("cannot hold their own map", function()
+    Test.SetFile("assets/prefabs/room.json", '{ "Components": [{ "Type": "Tilemap", "Map": "assets/map.tmx" }] }')
+    Test.Raises(function() maps.spawn(group(object('id="1" type="room"'))) end, "room.json")
+    Test.Equal(Game.Stats().Entities, 0)
+  end)
+
+  it("are not spawned twice by a snapshot, which keeps what scripts changed", function()
+    chest_class()
+    local objects = group(
+      object('id="1" name="a" type="Chest"', property("key", "object", 3)),
+      object('id="2" name="b" type="Chest" gid="1" x="8" y="4"'),
+      object('id="3" name="c" type="Chest"')
+    )
+    local map = maps.spawn(maps.layer("a", "1,1,0,0,0,0,0,0") .. objects)
+    Entity.Spawn({ Position = { 0, 50 } }):AddComponent("Tilemap", { Map = maps.PATH })
+    map:SetTile("a", 0, 0, 2, { FlipY = true })
+    map:SetTile("a", 1, 0, nil)
+    map:SetLayerVisible("a", true)
+    Entity.Find("b"):Destroy()
+    Test.Step()
+    local snapshot = Scene.Snapshot()
+    assert(Save.Write("slot", snapshot))
+    assert(Scene.Load(Save.Read("slot")))
+    Test.Step()
+    Test.Equal(Scene.Snapshot(), snapshot)
+    Test.Equal({ Game.Stats().Entities, chest("a").key }, { 7, Entity.Find("c") })
+    expect(101, 101, "green")
+    expect(105, 101, "black")
+    expect(109, 101, "black")
+  end)
+
+  it("take what was edited when the map is saved, and keep the rest", function()
+    chest_class()
+    local function chest_at(id, x, gold, more)
+      local attributes = ('id="%d" name="c%d" type="Chest" x="%d"'):format(id, id, x)
+      return object(attributes, property("gold", "int", gold) .. (more or ""))
+    end
+    maps.spawn(group(chest_at(1, 0, 5), chest_at(2, 0, 5), chest_at(3, 0, 5), chest_at(4, 0, 5)))
+    local first, second = chest("c1"), chest("c2")
+    first.gold, second.Transform.X = 77, 9
+    Entity.Find("c4"):Destroy()
+    take()
+    local key = property("key", "object", 1)
+    maps.write(group(chest_at(1, 8, 5), chest_at(2, 0, 6), chest_at(4, 1, 5), chest_at(5, 0, 5, key)))
+    Test.Step()
+    Test.Equal({ first.gold, first.Transform.X, second.gold, second.Transform.X }, { 77, 8, 6, 9 })
+    Test.Equal({ take(), chest("c5").key, Entity.Find("c3"), Entity.Find("c4") }, { "c5", first.Entity })
+  end)
+
+  it("are replaced along with the Map", function()
+    chest_class()
+    local map = maps.spawn(group(object('id="1" name="old" type="Chest"')))
+    local objects = group(object('id="1" name="new" type="Chest"'))
+    Test.SetFile("assets/next.tmx", '<map width="1" height="1" tilewidth="8" tileheight="8">' .. objects .. "</map>")
+    map.Map = "assets/next.tmx"
+    Test.Equal({ take(), #map.Entity:Children(), map.TileSize }, { "old new", 1, Vec2(8, 8) })
+  end)
+end)
