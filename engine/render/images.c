@@ -57,7 +57,7 @@ uint32_t neap_image_load(neap_renderer *renderer, const char *path, int32_t vari
     }
     neap_image image = {.path = neap_copy_text(path), .variant = variant};
     neap_bitmap bitmap;
-    bool missing = !decode(renderer, &image, &bitmap);
+    bool missing = !*path || !decode(renderer, &image, &bitmap);
     if (missing) bitmap = make_placeholder();
     image.info = (neap_image_info){bitmap.width, bitmap.height, missing};
     image.patch = neap_atlas_add(&renderer->atlas, bitmap, variant == NEAP_IMAGE_FOR_UNIFORM);

@@ -14,7 +14,8 @@ typedef struct {
     bool missing; /* It could not be read, and these are the placeholder's. */
 } neap_image_info;
 
-/* Never fails: a file that cannot be read logs one error and shows a placeholder. Image 0 is a white pixel. */
+/* Never fails: a file that cannot be read logs one error and shows a placeholder. An empty path gives the placeholder
+ * with no error. Image 0 is a white pixel. */
 uint32_t neap_image_load(neap_renderer *renderer, const char *path, int32_t variant);
 
 /* Valid until the next load. */

@@ -33,12 +33,14 @@ function sprites.write_look(look, values, image)
 end
 
 ---@param state table
-function sprites.update(state) sprites.write_look(edit(renderer, state.sprite), state, images.load(state.Image)) end
+function sprites.update(state)
+  sprites.write_look(edit(renderer, state.sprite), state, images.load(state.shows_placeholder and "" or state.Image))
+end
 
 ---A trim belongs to the image and region that it came with.
 ---@param state table
 function sprites.update_picture(state)
-  edit(renderer, state.sprite).trim[2] = 0
+  edit(renderer, state.sprite).trim[2], state.shows_placeholder = 0, nil
   sprites.update(state)
 end
 
@@ -77,10 +79,18 @@ local function state_of(component) return require("neap.world.builtins").state_o
 ---@param source_height number?
 function sprites.show(component, path, x, y, width, height, offset_x, offset_y, source_width, source_height)
   local state = state_of(component)
-  state.Image, state.Region = path or state.Image, { x, y, width, height }
+  state.Image, state.Region, state.shows_placeholder = path or state.Image, { x, y, width, height }, nil
   sprites.update(state)
   local trim = edit(renderer, state.sprite).trim
   trim[0], trim[1], trim[2], trim[3] = offset_x or 0, offset_y or 0, source_width or 0, source_height or 0
+end
+
+---Until the next frame or image is given.
+---@param component Sprite
+function sprites.show_placeholder(component)
+  local state = state_of(component)
+  state.shows_placeholder = true
+  sprites.update(state)
 end
 
 ---@param component Sprite
