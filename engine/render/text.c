@@ -25,7 +25,8 @@ typedef struct {
     double pen;
 } typesetter;
 
-/* Ends the line before the letter `end`. Those from there on move to the start of the next. */
+/* Ends the line before the letter `end`. Those from there on move to the start of the next. The spaces at the end
+ * of a `wrapped` line take no room. */
 static void end_line(typesetter *setter, size_t end, bool wrapped) {
     neap_layout *layout = setter->layout;
     neap_letter *letters = layout->letters.items;
@@ -56,7 +57,7 @@ static const neap_layout *set_text(struct neap_fonts *fonts, const char *text, s
     uint32_t previous = 0;
     for (const uint8_t *at = (const uint8_t *)text, *end = at + length; at < end;) {
         uint32_t character = next_character(&at, end);
-        if (character == '\n') end_line(&setter, layout->letters.count, false);
+        if (character == '\n') end_line(&setter, layout->letters.count, setter.pen > room);
         bool is_tab = character == '\t';
         if (is_tab) character = ' ';
         if (character < ' ') continue;

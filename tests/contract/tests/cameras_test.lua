@@ -12,8 +12,6 @@ describe("a camera", function()
     painting.on("PostPhysics", function() target.Transform.X = target.Transform.X + 30 end)
     Test.Equal(camera.Transform.Position, Vec2(530, 500))
     expect(160, 90, RED)
-    target:Destroy()
-    Test.Equal(camera.Transform.Position, Vec2(530, 500))
   end)
 
   it("stays where it is once its target is gone", function()

@@ -8,7 +8,7 @@ return {
     { "Zoom", kinds.positive, default = 1 },
     { "Follow", kinds.entity },
     { "Smoothing", kinds.non_negative, default = 0 },
-    { "Bounds", properties.kinds.box, get = function(state) return kinds.copy(state.Bounds) end },
+    { "Bounds", properties.kinds.box },
     { "Offset", kinds.vec2, default = vec.new2(0, 0) },
     properties.shader,
     properties.uniforms,

@@ -47,7 +47,7 @@ return {
     { "Color", kinds.color, default = properties.WHITE, set = update },
     { "EndColor", kinds.optional(kinds.color), set = update },
     { "Image", properties.kinds.image, set = update },
-    { "Region", properties.kinds.box, set = update, get = function(state) return kinds.copy(state.Region) end },
+    { "Region", properties.kinds.box, set = update },
     { "Blend", properties.kinds.blend, default = "alpha", set = update },
     properties.order,
     { "Max", kinds.range(0, MOST), default = 10000, set = update },

@@ -13,12 +13,7 @@ local function place(state) C.neap_sprite_set_order(renderer, state.sprite, stat
 return {
   properties = {
     { "Image", properties.kinds.image, set = sprites.update_picture },
-    {
-      "Region",
-      properties.kinds.box,
-      set = sprites.update_picture,
-      get = function(state) return kinds.copy(state.Region) end,
-    },
+    { "Region", properties.kinds.box, set = sprites.update_picture },
     {
       "Size",
       kinds.optional(kinds.vec2),

@@ -1,6 +1,7 @@
 -- Keeps C's sprites as their components' properties say.
 local ffi = require "ffi"
 local C = require "neap.c"
+local builtins = require "neap.world.builtins"
 local images = require "neap.render.images"
 local painter = require "neap.render.painter"
 local properties = require "neap.render.properties"
@@ -10,6 +11,7 @@ local roll = require "neap.render.roll"
 local sprites = {}
 
 local BLENDS, write_color, write_region = properties.BLENDS, properties.write_color, properties.write_region
+local state_of = builtins.state_of
 local edit = C.neap_sprite_edit
 local size = ffi.new("double[2]") --[[@as any]]
 local shaded = roll.new()
@@ -61,10 +63,6 @@ function sprites.size(state)
   C.neap_look_size(renderer, look, size)
   return size[0], size[1]
 end
-
----@param component Sprite
----@return table state
-local function state_of(component) return require("neap.world.builtins").state_of(component) end
 
 ---Shows a frame of an animation. With a trim, the region lies at the offset inside a frame of the source size.
 ---@param component Sprite

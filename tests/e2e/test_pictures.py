@@ -1,0 +1,182 @@
+"""Pictures in a real window, and saved without one."""
+
+import shutil
+import subprocess
+import unittest
+from pathlib import Path
+
+from harness import GameTest
+from pictures import Picture
+
+BLACK, WHITE, RED, GREEN, BLUE = (0, 0, 0), (255, 255, 255), (255, 0, 0), (0, 255, 0), (0, 0, 255)
+
+CORNERS = """
+    function Main:OnGUI()
+      Draw.Rect({ 0, 0 }, { 10, 10 }, { Color = "#ff0000" })
+      Draw.Rect({ 310, 230 }, { 500, 500 }, { Color = "#00ff00" })
+    end
+    function Main:PrePhysics()
+      if Input.Pressed("f") then Window.Fullscreen = not Window.Fullscreen end
+      if Input.Pressed("mouse1") then print("click", math.floor(Input.Mouse().X), math.floor(Input.Mouse().Y)) end
+    end
+"""
+
+EVERYTHING = """
+    function Main:OnInitialized()
+      local function put(x, y, component, rotation)
+        return Entity.Spawn({ Position = { x, y }, Rotation = rotation, Components = { component } })
+      end
+      put(160.3, 120.6, { Type = "Camera", Zoom = 1.25, Shader = "assets/shade.glsl" })
+      put(100.5, 80.5, { Type = "Sprite", Image = "assets/stripes.png", Size = { 50, 31 } })
+      put(200, 80, { Type = "Sprite", Image = "assets/stripes.png", Region = { 1, 0, 2, 1 }, Size = { 40, 40 } }, 0.4)
+      put(120, 90, { Type = "Sprite", Color = "#80ff8080", Blend = "multiply", Flash = 0.2 })
+      put(70, 140, { Type = "Text", Text = "Quick brown fox", Wrap = 100 })
+    end
+    function Main:OnGUI()
+      Draw.Circle({ 260, 180 }, 30.5, { Color = "#ffff00c0", Outline = 4 })
+      Draw.Polygon({ { 10, 200 }, { 90, 230 }, { 50, 215 }, { 20, 235 } })
+      Draw.Line({ 0, 20.5 }, { 320, 20.5 })
+      Draw.Rect({ 0, 0 }, { 4, 4 }, { Color = "#ff0000" })
+    end
+"""
+
+SHOWS_IMAGE = """
+    function Main:OnGUI() Draw.Image("assets/a.png", { 0, 0 }, { Pivot = { 0, 0 }, Shader = "assets/shade.glsl" }) end
+"""
+
+
+def shader(result):
+    return f"vec4 Shade(vec2 uv) {{\n  return {result};\n}}\n"
+
+
+def system_font(name):
+    return next(Path("/usr/share/fonts").rglob(name)).read_bytes()
+
+
+class Pictures(GameTest):
+    def screenshot(self, game, **options):
+        path = self.folder() / "shot.png"
+        self.headless(game, "--screenshot", path, frames=1, **options)
+        return Picture.from_png(path)
+
+    def test_a_headless_picture_matches_the_window(self):
+        files = {
+            "assets/stripes.png": Picture(4, 1, RED + GREEN + BLUE + WHITE).png(),
+            "assets/shade.glsl": shader("Sample(uv) * vec4(1.0, 1.0, uv.y, 1.0)"),
+        }
+        for pixel_art in (False, True):
+            with self.subTest(pixel_art=pixel_art):
+                game = self.game(files, EVERYTHING, {"PixelArt": pixel_art, "Background": "#203040"})
+                window = self.window(game, screen=self.screen((400, 300)))
+                window.expect_pixel(1, 1, RED)
+                shown, saved = window.picture(), self.screenshot(game)
+                self.assertEqual((shown.width, shown.height), (saved.width, saved.height))
+                self.assertLessEqual(max(abs(a - b) for a, b in zip(shown.rgb, saved.rgb)), 3)
+
+    def test_a_resized_window_has_bars_and_the_mouse_allows_for_them(self):
+        window = self.window(self.game(main=CORNERS, settings={"Background": "#0000ff"}))
+        window.resize(1000, 480)
+        window.expect_pixel(819, 479, GREEN)
+        picture = window.picture()
+        self.assertEqual([picture.pixel(x, 0) for x in (179, 180, 199, 200)], [BLACK, RED, RED, BLUE])
+        self.assertEqual(picture.pixel(820, 479), BLACK)
+        window.click(380, 100)
+        window.expect("click\t100\t50")
+
+    def test_pixel_art_is_enlarged_by_a_whole_number(self):
+        window = self.window(self.game(main=CORNERS, settings={"PixelArt": True}))
+        window.resize(900, 700)
+        window.expect_pixel(769, 589, GREEN)
+        picture = window.picture()
+        self.assertEqual((picture.count(RED), picture.count(GREEN), picture.pixel(130, 110)), (400, 400, RED))
+
+    def test_it_goes_full_screen_and_back(self):
+        window = self.window(self.game(main=CORNERS), screen=self.screen((800, 480), window_manager=True))
+        window.key("f")
+        window.wait_until(lambda: window.screen.picture().pixel(719, 479) == GREEN, "a full screen")
+        self.assertEqual(window.screen.picture().pixel(80, 0), RED)
+        window.key("f")
+        window.wait_until(lambda: window.screen.picture().count(GREEN) == 100, "the window at its old size")
+
+    def test_text_is_as_sharp_in_a_large_window_as_large_text(self):
+        main = 'function Main:OnGUI() Draw.Text("Sharp", {{ 0, 0 }}, {{ FontSize = {} }}) end'
+        window = self.window(self.game(main=main.format(16)))
+        window.resize(960, 720)
+        large = self.screenshot(self.game(main=main.format(48))).crop(0, 0, 200, 70)
+        self.assertGreater(large.count(WHITE), 500)
+        window.wait_until(lambda: window.picture().crop(0, 0, 200, 70).count(WHITE) == large.count(WHITE), "the text")
+
+    def test_saved_images_and_shaders_show_at_once(self):
+        game = self.game({"assets/shade.glsl": shader("Sample(uv)")}, SHOWS_IMAGE)
+        window = self.window(game)
+        window.expect_log("assets/a.png")
+        game.write("assets/a.png", Picture.filled(300, 230, RED).png())
+        window.expect_pixel(290, 220, RED)
+        game.write("assets/shade.glsl", shader("Sample(uv).grba"))
+        window.expect_pixel(290, 220, GREEN)
+        game.write("assets/shade.glsl", shader("Sample(uv).oops"))
+        window.expect_log("assets/shade.glsl:2: ")
+
+    def test_a_saved_font_replaces_the_old_one(self):
+        main = """
+            function Main:PrePhysics()
+              local function width(text) return Draw.MeasureText(text, { Font = "assets/a.ttf" }).X end
+              local kind = width("iii") == width("WWW") and "fixed" or "varied"
+              if kind ~= self.kind then print(kind) end
+              self.kind = kind
+            end
+        """
+        game = self.game({"assets/a.ttf": system_font("DejaVuSerif.ttf")}, main)
+        window = self.window(game)
+        window.expect("varied")
+        game.write("assets/a.ttf", system_font("DejaVuSansMono.ttf"))
+        window.expect("fixed")
+
+    def test_a_headless_run_needs_opengl_only_for_a_picture(self):
+        main = """
+            function Main:OnInitialized()
+              local sprite = self.Entity:AddComponent("Sprite", { Image = "assets/a.png", Shader = "assets/shade.glsl" })
+              print(sprite.Size.X, Draw.MeasureText("x").X > 0)
+            end
+        """
+        files = {"assets/a.png": Picture.filled(7, 3, RED).png(), "assets/shade.glsl": shader("Sample(uv)")}
+        game, no_opengl = self.game(files, main), {"MESA_GL_VERSION_OVERRIDE": "2.1"}
+        self.assertEqual(self.headless(game, frames=1, env=no_opengl).stdout, "7\ttrue\n")
+        done = self.headless(game, "--screenshot", self.folder() / "a.png", frames=1, env=no_opengl, status=1)
+        self.assertIn("OpenGL 3.3", done.stderr)
+
+    def test_no_display_and_no_opengl_both_point_to_headless(self):
+        game = self.game(main="")
+        self.assertRegex(self.neap("run", game, status=2).stderr, "no display.*--headless")
+        old = {"DISPLAY": self.screen().environment["DISPLAY"], "MESA_GL_VERSION_OVERRIDE": "2.1"}
+        self.assertRegex(self.neap("run", game, env=old, status=2).stderr, "OpenGL 3.3.*--headless")
+
+    @unittest.skipUnless(shutil.which("convert"), "needs ImageMagick")
+    def test_images_read_alike_however_they_were_saved(self):
+        grey = (102, 102, 102)
+        ways = {
+            "rgba.png": ["-define", "png:color-type=6"],
+            "deep.png": ["-define", "png:color-type=6", "-define", "png:bit-depth=16"],
+            "keyed.png": ["-define", "png:color-type=2"],
+            "deep-keyed.png": ["-define", "png:color-type=2", "-define", "png:bit-depth=16"],
+            "palette.png": ["-type", "PaletteAlpha"],
+            "grey.png": ["-define", "png:color-type=4"],
+            "grey-keyed.png": ["-define", "png:color-type=0"],
+            "four-bit.png": ["-define", "png:color-type=0", "-define", "png:bit-depth=4"],
+            "interlaced.png": ["-interlace", "PNG"],
+            "a.gif": [],
+            "a.bmp": ["-type", "TrueColorAlpha"],
+            "a.TGA": ["-type", "TrueColorAlpha"],
+            "a.webp": ["-define", "webp:lossless=true"],
+            "a.jpg": ["-background", "blue", "-flatten", "-quality", "100", "-interlace", "JPEG"],
+        }
+        calls = (f'Draw.Image("assets/{name}", {{ 8, {8 + i * 16} }})' for i, name in enumerate(ways))
+        game = self.game(main=f"function Main:OnGUI() {' '.join(calls)} end", settings={"Background": "#0000ff"})
+        for name, options in ways.items():
+            halves = ["-size", "8x16", "xc:#666666", "xc:#ffffff00", "+append", "+repage", "-depth", "8"]
+            subprocess.run(["convert", *halves, *options, game / f"assets/{name}"], check=True)
+        picture = self.screenshot(game)
+        for i, name in enumerate(ways):
+            with self.subTest(name):
+                found = picture.pixel(3, 8 + i * 16) + picture.pixel(12, 8 + i * 16)
+                self.assertLessEqual(max(abs(a - b) for a, b in zip(found, grey + BLUE)), 2, found)
