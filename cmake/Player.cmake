@@ -20,4 +20,4 @@ set_target_properties(neap_library PROPERTIES OUTPUT_NAME neap EXPORT_NAME neap 
 add_executable(neap_embed_example examples/embed/host.c)
 target_link_libraries(neap_embed_example PRIVATE neap_library PkgConfig::luajit Threads::Threads)
 
-include(cmake/Install.cmake OPTIONAL)
+include(cmake/Install.cmake)
