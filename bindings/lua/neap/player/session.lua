@@ -51,7 +51,7 @@ local function start()
   if not (options.scene or settings.Scene or settings.Autoload[1]) then
     log.warning('there is nothing to play: assets/game.json names no "Scene". `neap new DIR` makes a game that has one')
   end
-  return require("neap.boot").start(options.scene)
+  return require("neap.boot").start(options.scene or settings.Scene)
 end
 
 ---Spawns Autoload and loads the first scene.
