@@ -103,6 +103,22 @@ function paint.fitting(text, width)
   return whole(low)
 end
 
+---@param text string
+---@param width number
+---@return string[] lines Broken at spaces where it can be.
+function paint.wrap(text, width)
+  local lines = {}
+  for paragraph in (text:gsub("\t", "    ") .. "\n"):gmatch("(.-)\n") do
+    local rest = paragraph
+    repeat
+      local length = math.max(4, paint.fitting(rest, width))
+      local after = length < #rest and rest:sub(1, length):match("^.*%S +()") or length + 1
+      lines[#lines + 1], rest = rest:sub(1, after - 1), rest:sub(after)
+    until rest == ""
+  end
+  return lines
+end
+
 ---Writes one line, centred from top to bottom, and cut short if it is too long.
 ---@param box neap.Box
 ---@param text string

@@ -1,0 +1,91 @@
+-- F1: the entities, the inspector, the console and the tasks, around the game.
+local console = require "neap.tools.console"
+local layout = require "neap.tools.layout"
+local paint = require "neap.tools.paint"
+local picture = require "neap.render.picture"
+local raw = require "neap.input.raw"
+local selection = require "neap.tools.selection"
+local theme = require "neap.tools.theme"
+local ui = require "neap.tools.ui"
+
+local workbench = {}
+
+local LISTENER_ORDER = -90
+
+---@type table<string, { draw: fun(box: neap.Box) }>
+local PANELS = {
+  Entities = require "neap.tools.entities",
+  Inspector = require "neap.tools.inspector",
+  Console = console,
+  Tasks = require "neap.tools.tasks",
+}
+
+local last_chosen, choices = {}, 0 -- When each panel's tab was last clicked: a dock shows its latest.
+local hide, stop_listening ---@type function, function
+
+---@param name string
+local function choose(name)
+  choices = choices + 1
+  last_chosen[name] = choices
+end
+
+---@param dock neap.Dock
+---@return string
+local function shown_panel(dock)
+  local shown = dock.panels[1]
+  for _, name in ipairs(dock.panels) do
+    if (last_chosen[name] or 0) > (last_chosen[shown] or 0) then shown = name end
+  end
+  return shown
+end
+
+local function ignore() end
+
+---@param dock neap.Dock
+local function draw_dock(dock)
+  local shown, body = shown_panel(dock), paint.inset(dock.box, 1, 1)
+  ui.spot(dock.box, { press = ignore, wheel = ignore })
+  paint.fill(dock.box, theme.panel)
+  paint.frame(dock.box, theme.border)
+  local tabs = paint.cut(body, "top", theme.tab_height)
+  paint.fill(tabs, theme.header)
+  for _, name in ipairs(dock.panels) do
+    local tab = paint.cut(tabs, "left", 76)
+    if ui.spot(tab, { press = function() choose(name) end }) and name ~= shown then paint.fill(tab, theme.hover) end
+    paint.text(tab, name, name == shown and theme.text or theme.dim, 0.5)
+    if name == shown then paint.fill(paint.cut(tab, "bottom", 2), theme.accent) end
+  end
+  PANELS[shown].draw(body)
+end
+
+---@param width number
+---@param height number
+local function draw(width, height)
+  local docks, free = layout.docks(width, height)
+  ui.begin_picture()
+  ui.spot(free, {
+    press = function(x, y)
+      selection.pick(x, y)
+      if selection.get() then choose("Inspector") end
+    end,
+  })
+  ui.within(free, selection.draw)
+  for _, dock in ipairs(docks) do
+    draw_dock(dock)
+  end
+  ui.end_picture()
+end
+
+function workbench.toggle()
+  layout.is_open = not layout.is_open
+  ui.reset()
+  if layout.is_open then
+    hide, stop_listening = picture.overlay(theme.order.workbench, draw), raw.listen(LISTENER_ORDER, ui.hear)
+    console.take_keyboard()
+  else
+    hide()
+    stop_listening()
+  end
+end
+
+return workbench
