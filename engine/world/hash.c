@@ -28,8 +28,8 @@ static uint64_t hash_entity(const neap_entity *entity) {
     return mix(mix(hash, bits_of(transform->ScaleX)), bits_of(transform->ScaleY));
 }
 
-uint32_t neap_world_hash(const neap_world *world, const double *numbers, size_t count) {
-    uint64_t hash = count;
+uint32_t neap_world_hash(const neap_world *world) {
+    uint64_t hash = 1;
     for (uint32_t slot = 1; slot < world->entity_slots; slot++)
         if (world->entities[slot].flags & NEAP_USED) hash = mix(hash, hash_entity(&world->entities[slot]));
     for (uint32_t slot = 1; slot < world->component_slots; slot++) {
@@ -37,6 +37,11 @@ uint32_t neap_world_hash(const neap_world *world, const double *numbers, size_t 
         if (component->flags & NEAP_USED)
             hash = mix(hash, (uint64_t)component->entity << 32 | (component->flags & SIMULATED_FLAGS));
     }
+    return (uint32_t)mix(hash, 0);
+}
+
+uint32_t neap_hash_numbers(const double *numbers, size_t count) {
+    uint64_t hash = count + 1;
     for (size_t i = 0; i < count; i++) hash = mix(hash, bits_of(numbers[i]));
     return (uint32_t)mix(hash, 0);
 }

@@ -5,10 +5,12 @@
 #include "world/world.h"
 
 /* ffi:begin */
-/* Of every entity's place, parent and switches, and every component's switches, and of `count` more numbers. Nothing
- * that drawing may change is in it. */
-uint32_t neap_world_hash(const neap_world *world, const double *numbers, size_t count);
+/* Of every entity's place, parent and switches, and every component's switches. Nothing that drawing may change is in
+ * it. */
+uint32_t neap_world_hash(const neap_world *world);
 
+/* For what the registry does not hold. */
+uint32_t neap_hash_numbers(const double *numbers, size_t count);
 uint32_t neap_hash_bytes(const void *bytes, size_t size);
 /* ffi:end */
 

@@ -2,6 +2,7 @@
 
 #include "core/watcher.h"
 #include "platform/display.h"
+#include "player/replaying.h"
 #include "player/window.h"
 
 static const char *const SESSION = "neap.player.session";
@@ -39,7 +40,7 @@ static bool open_display(neap_run *run, neap_error *error) {
 static void begin_session(neap_run *run) {
     neap_player *player = run->player;
     neap_error error;
-    run->session = neap_player_begin_session(player, &error);
+    if (neap_player_begin_replay(player, &error)) run->session = neap_player_begin_session(player, &error);
     if (!run->session || !open_display(run, &error)) {
         log_failure(run, &error);
         player->broken = run->stopped = true;
@@ -55,6 +56,7 @@ static void begin_session(neap_run *run) {
 static void end_session(neap_run *run) {
     if (run->on_session) run->on_session(run->self, NULL);
     neap_player_end_session(run->player, run->session);
+    neap_player_end_replay(run->player);
     run->session = NULL;
 }
 
@@ -93,6 +95,7 @@ int neap_run_end(neap_run *run) {
     bool lost_screenshot = player->options.screenshot && !player->broken && !succeeds(run, "screenshot");
     int quit_status = run->session ? run->session->engine->quit_status : 0;
     end_session(run);
+    neap_player_free_replay(player);
     neap_window_close(run->window);
     neap_watcher_free(player->watcher);
     run->window = NULL;

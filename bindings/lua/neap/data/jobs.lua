@@ -2,7 +2,6 @@
 -- can have it arrive in the same frames.
 local ffi = require "ffi"
 local C = require "neap.c"
-local check = require "neap.check"
 local codec = require "neap.data.codec"
 local context = require "neap.context"
 local files = require "neap.files"
@@ -20,8 +19,6 @@ local jobs = {}
 
 ---@class neap.Job
 ---@field task neap.Task
----@field label string
----@field place string? The line that started it.
 ---@field frame number When.
 ---@field posts string[] Those from `delivered` + 1 on have arrived and are not yet in the queue.
 ---@field received integer
@@ -77,10 +74,7 @@ end
 ---@param job neap.Job
 local function conclude(job)
   if job.failed then
-    task.fail(
-      job.task,
-      ("%s\n  in %s%s"):format(job.outcome, job.label, job.place and ", started at " .. job.place or "")
-    )
+    task.fail(job.task, job.outcome)
   else
     local values = assert(codec.decode_all(job.outcome))
     task.finish(job.task, unpack(values, 1, values.n))
@@ -172,21 +166,19 @@ function jobs.run(module, name, ...)
   }))
   local id = C.neap_workers_submit(pool, bytes, #bytes)
   local label = ("the job %s.%s"):format(module, name)
-  local handle = task.external(label, function()
+  local record = task.external(label, function()
     C.neap_workers_cancel(pool, id)
     forget(id)
   end)
   started, out_count = started + 1, out_count + 1
   out[id] = {
-    task = handle,
-    label = label,
-    place = check.where(),
+    task = record,
     frame = context.clock.frame,
     posts = {},
     received = 0,
     delivered = 0,
   }
-  return handle
+  return task.handle(record)
 end
 
 ---Blocks until the workers are idle. What they sent arrives in the next frame.

@@ -13,6 +13,7 @@ local options, hooks = player.options, player.hooks
 
 ---Comes first, whatever the command.
 function session.prepare()
+  require("neap.replay").prepare()
   C.neap_clock_set_rate(context.clock, settings.FrameRate)
   random.seed(options.seed)
   require("neap.watchdog").install()

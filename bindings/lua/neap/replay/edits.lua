@@ -1,0 +1,77 @@
+-- Saved files and the tools' commands, into a recording and out of one.
+local ffi = require "ffi"
+local C = require "neap.c"
+local codec = require "neap.data.codec"
+local commands = require("neap.host").load("neap/tools/edits.lua") and require "neap.tools.edits" or { listen = type }
+local context = require "neap.context"
+local files = require "neap.files"
+local guard = require "neap.guard"
+local tape = require "neap.replay.tape"
+
+local edits = {}
+
+local buffer = ffi.new("neap_bytes") --[[@as any]]
+
+---@return string? bytes What C left in the buffer, which is freed.
+local function take()
+  local bytes = buffer.data ~= nil and ffi.string(buffer.data, buffer.size) or nil
+  C.neap_bytes_free(buffer)
+  return bytes
+end
+
+---Records each save of a file that the run has used, with what the file held before its first. A replay reads any other
+---file as it is now.
+function edits.record()
+  local held, is_stored, had_script = {}, {}, {} -- `held` has false for a missing file.
+  for _, path in ipairs(files.list("scripts")) do
+    had_script[path] = true
+  end
+
+  -- This comes before any listener can read the new contents, and so make them pass for the first.
+  files.on_touch(function(path)
+    if held[path] ~= nil then return end
+    if path:find("^scripts/.*%.lua$") and not had_script[path] then
+      held[path] = false
+    elseif C.neap_files_original(context.files, path, buffer) then
+      held[path] = take() or false
+    end
+  end)
+
+  files.on_change(function(path)
+    if held[path] == nil then return end
+    local bytes = files.read(path) or false
+    if bytes == held[path] then return end
+    if not is_stored[path] then tape.write(C.NEAP_RECORD_ORIGINAL, path, held[path] or nil) end
+    tape.write(C.NEAP_RECORD_EDIT, path, bytes or nil)
+    held[path], is_stored[path] = bytes, true
+  end)
+
+  commands.listen(function(command) tape.write(C.NEAP_RECORD_COMMAND, "", assert(codec.encode(command))) end)
+end
+
+---@param recorded neap.Edit[]
+function edits.play(recorded)
+  if not recorded[1] then return end
+  for _, edit in ipairs(recorded) do
+    if edit.kind == C.NEAP_RECORD_EDIT then
+      files.set(edit.path, edit.bytes)
+    else
+      guard.call("a command in the replay", commands.apply, (codec.decode(edit.bytes or "")))
+    end
+  end
+  files.apply()
+end
+
+---Goes back to the files on the disk, as if those that differ had just been saved.
+---@return integer count
+function edits.catch_up()
+  C.neap_files_lift_overlay(context.files, buffer)
+  local count = 0
+  for path in (take() or ""):gmatch("%Z+") do
+    files.changed(path)
+    count = count + 1
+  end
+  return count
+end
+
+return edits

@@ -1,0 +1,182 @@
+"""Recording and replaying, with no window."""
+
+import shutil
+import signal
+
+from harness import ROOT, GameTest
+
+# Physics, tasks, jobs, random numbers, saves, pairs and scene changes, with a line for all that happens.
+BUSY = """
+    Main.score = Field.Int(0)
+
+    function Main:OnSimulate()
+      local visits = (Save.Read("visits") or 0) + 1
+      print("visit", visits, Save.Write("visits", visits), Save.Read("visits"), #Save.List(), unpack(Game.Args))
+      Entity.Spawn({ Position = { 0, 60 }, Components = { { Type = "BoxCollider", Size = { 500, 10 } } } })
+      local crates = {}
+      for i = 1, 6 do
+        local parts = { { Type = "RigidBody" }, { Type = "BoxCollider", Size = { 8, 8 } } }
+        crates[Entity.Spawn({ Position = { math.random(-9, 9), -9 * i }, Components = parts })] = i
+        self.score = self.score + self.Scope:Await(Jobs.Run("slow", "Roll", i))
+        print("rolled", Time.FrameCount, self.score)
+      end
+      self.Scope:Delay(0.5)
+      for crate, i in pairs(crates) do print(i, crate.Transform.Position, math.random()) end
+      if visits % 2 == 0 then Game.Quit(0) else Scene.Reload() end
+    end
+
+    function Main:OnEndSimulation() Save.Write("last", self.score) end
+"""
+
+SLOW = """
+    local slow = {}
+    function slow.Note(i) print("note", i, Time.FrameCount) end
+    function slow.Roll(i)
+      for _ = 1, 2 do
+        local ends = Time.Realtime() + 0.001
+        while Time.Realtime() < ends do end
+        GameThread.Post("slow", "Note", i)
+      end
+      return math.random(100)
+    end
+    return slow
+"""
+
+WALKER = """
+    Main.coins = Field.Int(0)
+    function Main:PrePhysics()
+      local frame = Time.FrameCount
+      self.Transform.X = self.Transform.X + (frame >= 37 and 2 or 1)
+      if frame == 52 then self.coins = self.coins + 5 end
+      if frame == 61 then math.random() end
+      if frame == 70 then self.Entity.Active = true end
+      if frame == 75 then Time.Scale = 1 end
+      if frame == 99 then print("last but one") end
+    end
+"""
+
+
+class ReplayTest(GameTest):
+    def record(self, game, *arguments, **options):
+        self.file = self.folder() / "run.replay"
+        return self.headless(game, "--record", self.file, *arguments, **options)
+
+    def replay(self, game, *arguments, **options):
+        return self.headless(game, "--replay", self.file, *arguments, **options)
+
+
+class Replays(ReplayTest):
+    def test_a_busy_run_plays_the_same_and_writes_no_saves(self):
+        game, saves = self.game({"scripts/slow.lua": SLOW}, main=BUSY), self.folder()
+        recorded = self.record(game, "--", "easy", "two words")
+        self.assertIn("visit\t2\ttrue\t2\t2\teasy\ttwo words", recorded.stdout)
+        for _ in range(2):
+            self.assertEqual(self.replay(game, "--save-dir", saves).stdout, recorded.stdout)
+        self.assertEqual(list(saves.iterdir()), [])
+
+    def test_a_change_is_named_by_its_frame_and_the_replay_plays_on(self):
+        self.record(self.game(main=WALKER), frames=100)
+        changes = {
+            37: ("and 2 or", "and 2.0000001 or"),
+            52: ("+ 5", "+ 6"),
+            61: ("math.random()", ""),
+            70: ("self.Entity.Active = true", "Entity.Spawn({})"),
+            76: ("Scale = 1", "Scale = 2"),
+        }
+        for frame, (old, new) in changes.items():
+            with self.subTest(new):
+                ended = self.replay(self.game(main=WALKER.replace(old, new)), status=3)
+                self.assertEqual(ended.stderr.count("diverged"), 1)
+                self.assertIn(f"diverged at frame {frame}:", ended.stderr)
+                self.assertEqual(ended.stdout, "last but one\n")
+
+    def test_quitting_early_is_a_divergence(self):
+        self.record(self.game(main=WALKER), frames=100)
+        game = self.game(main=WALKER.replace("Time.Scale = 1", "Game.Quit(0)"))
+        self.assertIn("diverged at frame 75", self.replay(game, status=3).stderr)
+
+    def test_recording_a_replay_accepts_a_change(self):
+        self.record(self.game(main=WALKER), frames=100)
+        game = self.game(main=WALKER.replace("+ 5", "+ 6"))
+        self.replay(game, "--record", self.file, status=3)
+        self.assertEqual(self.replay(game).stdout, "last but one\n")
+
+    def test_it_ends_where_the_recording_did(self):
+        game = self.game(main="function Main:PrePhysics() print(Time.FrameCount) end")
+        for frames, printed in [(0, ""), (3, "1\n2\n3\n")]:
+            self.record(game, "--frames", frames)
+            self.assertEqual(self.replay(game).stdout, printed)
+
+    def test_a_crash_plays_up_to_its_frame(self):
+        main = """
+            function Main:PrePhysics()
+              print(Time.FrameCount, math.random())
+              io.stdout:flush()
+              while Time.FrameCount == 20 and os.getenv("HANG") do end
+            end
+        """
+        game, self.file = self.game(main=main, settings={"Watchdog": 0}), self.folder() / "run.replay"
+        player = self.start("run", game, "--headless", "--record", self.file, env={"HANG": "1"})
+        player.expect("^20\t")
+        player.stop(signal.SIGKILL)
+        replayed = self.replay(game)
+        self.assertEqual(replayed.stdout, player.stdout)
+        self.assertIn("cut short", replayed.stderr)
+
+    def test_an_error_says_where_the_replay_is(self):
+        logged = self.record(self.game(main='function Main:PrePhysics() error("oops") end'), frames=2, status=1).stderr
+        self.assertIn(str(self.file), logged)
+
+
+class BadReplays(ReplayTest):
+    def test_each_gets_its_own_message(self):
+        game = self.game(main=WALKER)
+        self.record(game, frames=100)
+        self.assertIn("another game", self.replay(self.game(main=WALKER, settings={"Id": "other"}), status=2).stderr)
+        whole = self.file.read_bytes()
+        for content, cause in [
+            (whole[:300] + bytes([whole[300] ^ 1]) + whole[301:], "damaged"),
+            (b"{}", "not a replay"),
+        ]:
+            self.file.write_bytes(content)
+            self.assertIn(cause, self.replay(game, status=2).stderr)
+        self.file.unlink()
+        self.assertIn("no such file", self.replay(game, status=2).stderr)
+
+    def test_a_game_without_a_name_is_known_in_another_folder(self):
+        game = self.game(main=WALKER)
+        game.write("assets/game.json", {"Scene": "assets/main.json"})
+        self.record(game, frames=10)
+        copy = shutil.copytree(game, self.folder() / "copy")
+        self.replay(copy)
+        (copy / "scripts/Other.lua").write_text("")
+        self.assertIn("another game", self.replay(copy, status=2).stderr)
+
+    def test_a_recording_that_cannot_be_written_stops_the_start(self):
+        ended = self.headless(self.game(main=WALKER), "--record", self.folder() / "none/a.replay", frames=1, status=2)
+        self.assertIn("a.replay: cannot be written", ended.stderr)
+
+
+class StoredFormats(GameTest):
+    """What was written by each version of a format must be read for ever."""
+
+    SAMPLES = ROOT / "tests/formats"
+
+    def test_saves(self):
+        main = """
+            function Main:OnSimulate()
+              local data = assert(Save.Read("version1"))
+              assert(data[1] == 0.1 and data[2] == -300 and data[3] == false and data[10] == "\\0\\255")
+              assert(data.at == Vec2(1, 0.5) and data.far == Vec3(1, 2, math.huge) and data.tint == Color(1, 0, 0, 0.5))
+              assert(data.nan ~= data.nan and data.twice[1] == data.twice[2] and data.twice[1].on == true)
+              print("read")
+            end
+        """
+        saves = self.folder()
+        shutil.copy(self.SAMPLES / "version1.save", saves)
+        self.assertEqual(self.headless(self.game(main=main), "--save-dir", saves, frames=1).stdout, "read\n")
+
+    def test_replays(self):
+        sample = self.SAMPLES / "replay"
+        played = self.headless(sample, "--replay", sample / "version1.replay", "--replay-edits")
+        self.assertEqual(played.stdout, (sample / "printed.txt").read_text())
