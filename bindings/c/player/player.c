@@ -1,5 +1,6 @@
 #include "player/player.h"
 
+#include "chunks.h"
 #include "platform/display.h"
 #include "player/self.h"
 #include "player/writing.h"
@@ -7,6 +8,7 @@
 
 bool neap_player_open(neap_player *player, neap_error *error) {
     player->log = neap_log_new(stderr);
+    player->chunks = neap_chunks_new();
     /* It opens nothing yet, and each session gives it the game's view. */
     player->display = neap_display_new((neap_view){.width = 1, .height = 1});
     if (player->options.packed) {
@@ -21,6 +23,7 @@ bool neap_player_open(neap_player *player, neap_error *error) {
 void neap_player_close(neap_player *player) {
     neap_display_free(player->display);
     neap_files_release(player->files);
+    neap_chunks_free(player->chunks);
     neap_log_free(player->log);
     free(player->name);
 }

@@ -19,6 +19,7 @@ typedef struct neap_player {
     neap_options options;
     neap_log *log;
     neap_files *files;
+    struct neap_chunks *chunks;
 
     struct neap_display *display;
 
