@@ -1,0 +1,11 @@
+local C = require "neap.c"
+local colliders = require "neap.physics.colliders"
+local values = require "neap.physics.values"
+local vec = require "neap.vec"
+
+local LINE = { vec.new2(-8, 0), vec.new2(8, 0) }
+
+return colliders.define(
+  { { "Points", values.chain, default = LINE } },
+  function(handle, state) C.neap_collider_add_chain(handle, values.flatten(state.Points, state.Offset), #state.Points) end
+)

@@ -1,0 +1,158 @@
+/* Decides which links are solid in this tick, and tells the pairs what the solver made of them. */
+#include "physics/internal.h"
+
+/* Shapes this near have met, so that one placed exactly on another rests there. They part at NEAP_SLOP. */
+static const double MEETING_GAP = 1e-3;
+
+/* A body this far into a one-way shape, beyond what it fell in one tick, came from below or from the side. */
+static const double ONE_WAY_DEPTH = 1;
+
+static double *radius_of(cpShape *shape) {
+    switch (shape->klass->type) {
+    case CP_CIRCLE_SHAPE: return &((cpCircleShape *)shape)->r;
+    case CP_SEGMENT_SHAPE: return &((cpSegmentShape *)shape)->r;
+    default: return &((cpPolyShape *)shape)->r;
+    }
+}
+
+/* Fills the arbiter with the points at which the shapes are within `margin`, keeping the impulses of those it had. */
+static bool find_points(neap_link *link, double margin) {
+    cpShape *a = link->shape[0]->cp, *b = link->shape[1]->cp;
+    if (!cpBBIntersects(neap_bounds_grown(a->bb, margin), b->bb)) return false;
+
+    struct cpContact points[CP_MAX_CONTACTS_PER_ARBITER];
+    double *radius = radius_of(a), true_radius = *radius;
+    *radius += margin;
+    struct cpCollisionInfo info = cpCollide(a, b, link->hint, points);
+    *radius = true_radius;
+    link->hint = info.id;
+    if (!info.count || !(fabs(cpvlengthsq(info.n) - 1) < 1e-3)) return false;
+
+    cpArbiter *arbiter = &link->arbiter;
+    for (int i = 0; i < info.count; i++) {
+        struct cpContact *point = &points[i];
+        point->r1 = cpvsub(cpvsub(point->r1, cpvmult(info.n, margin)), a->body->p);
+        point->r2 = cpvsub(point->r2, b->body->p);
+        point->jnAcc = point->jtAcc = 0;
+        for (int j = 0; j < arbiter->count && link->solid; j++) {
+            if (link->points[j].hash != point->hash) continue;
+            point->jnAcc = link->points[j].jnAcc;
+            point->jtAcc = link->points[j].jtAcc;
+        }
+    }
+    for (int i = 0; i < info.count; i++) link->points[i] = points[i];
+    arbiter->count = info.count;
+    arbiter->n = info.n;
+    return true;
+}
+
+static cpVect point_on(const neap_link *link, int side, int index) {
+    const struct cpContact *point = &link->points[index];
+    return cpvadd(link->shape[side]->body->cp.p, side ? point->r2 : point->r1);
+}
+
+/* The surface of one side of a solid link, as a plane: its outward normal, and its height along that. */
+double neap_link_level(const neap_link *link, int side, cpVect *normal) {
+    *normal = side ? cpvneg(link->arbiter.n) : link->arbiter.n;
+    return cpvdot(point_on(link, side, 0), *normal);
+}
+
+static bool passes_through(const neap_physics *physics, const neap_link *link, int side) {
+    if (!link->shape[side]->collider->material.one_way) return false;
+    cpVect normal;
+    double level = neap_link_level(link, side, &normal), lowest = level;
+    if (normal.y > NEAP_ONE_WAY_NORMAL) return true;
+    if (link->solid) return false;
+    for (int i = 0; i < link->arbiter.count; i++) lowest = cpfmin(lowest, cpvdot(point_on(link, !side, i), normal));
+    cpVect point = point_on(link, side, 0);
+    cpVect relative = cpvsub(cpBodyGetVelocityAtWorldPoint(&link->shape[side]->body->cp, point),
+                             cpBodyGetVelocityAtWorldPoint(&link->shape[!side]->body->cp, point));
+    double sinking = cpvdot(relative, normal) * physics->last_dt;
+    return sinking < -NEAP_SLOP || level - lowest > ONE_WAY_DEPTH + sinking;
+}
+
+static bool has_partner(const neap_physics *physics, const neap_body *body, uint32_t entity) {
+    if (body->partners_step != physics->step) return false;
+    for (size_t i = 0; i < body->partners.count; i++) {
+        if (body->partners.items[i] == entity) return true;
+    }
+    return false;
+}
+
+bool neap_link_is_joined(const neap_physics *physics, const neap_link *link) {
+    const neap_shape *a = link->shape[0], *b = link->shape[1];
+    return physics->joints.count &&
+           (has_partner(physics, a->body, b->collider->owner) || has_partner(physics, b->body, a->collider->owner));
+}
+
+/* A controller rides on its ground. Its endless mass would crush a body there. */
+static bool is_ridden(const neap_link *link, int side) {
+    const neap_body *rider = link->shape[!side]->body;
+    return rider->mode == NEAP_CHARACTER && neap_controller_stands_on(rider->controller, link->shape[side]->body);
+}
+
+static void examine(neap_physics *physics, neap_link *link) {
+    bool was_solid = link->solid;
+    link->solid = find_points(link, was_solid ? NEAP_SLOP : MEETING_GAP) && !neap_link_is_joined(physics, link) &&
+                  !passes_through(physics, link, 0) && !passes_through(physics, link, 1) && !is_ridden(link, 0) &&
+                  !is_ridden(link, 1);
+    if (link->solid)
+        NEAP_PUSH(physics->solved, link);
+    else if (link->pair)
+        neap_link_let_go(physics, link);
+    for (int side = 0; side < 2 && (link->solid || was_solid); side++) {
+        neap_body *body = link->shape[side]->body;
+        const neap_body *other = link->shape[!side]->body;
+        bool is_pushed = !neap_is_dynamic(other) && other->awake_place;
+        if (neap_is_dynamic(body) && (!body->awake_place || is_pushed)) neap_body_wake(body);
+    }
+}
+
+/* Whether the body touches this part of the scenery only because it has sunk a little into a neighbouring part. Such
+ * a contact, with the side of the next tile of a floor for instance, is what a sliding body would snag on. */
+static bool is_buried(const neap_link *link, int side) {
+    const neap_shape *shape = link->shape[!side];
+    if (shape->fixed_link_count < 2) return false;
+    cpVect own_normal, normal;
+    neap_link_level(link, side, &own_normal);
+    for (const neap_link *other = shape->links; other; other = neap_link_next(other, shape)) {
+        int other_side = !neap_link_side(other, shape);
+        if (other == link || !other->solid || neap_is_dynamic(other->shape[other_side]->body)) continue;
+        double level = neap_link_level(other, other_side, &normal) + 1e-6;
+        if (cpvdot(normal, own_normal) > 1 - 1e-9) continue;
+        bool below = cpvdot(point_on(link, side, 0), normal) <= level;
+        if (below && cpvdot(point_on(link, side, link->arbiter.count - 1), normal) <= level) return true;
+    }
+    return false;
+}
+
+void neap_collisions_find(neap_physics *physics) {
+    physics->solved.count = 0;
+    neap_links_visit(physics, &physics->solids, examine);
+    size_t kept = 0;
+    for (size_t i = 0; i < physics->solved.count; i++) {
+        neap_link *link = physics->solved.items[i];
+        int side = neap_is_dynamic(link->shape[0]->body);
+        if (!neap_is_dynamic(link->shape[side]->body) && is_buried(link, side)) {
+            link->solid = false;
+            neap_link_let_go(physics, link);
+        } else {
+            physics->solved.items[kept++] = link;
+        }
+    }
+    physics->solved.count = kept;
+}
+
+void neap_collisions_report(neap_physics *physics) {
+    for (size_t i = 0; i < physics->solved.count; i++) {
+        neap_link *link = physics->solved.items[i];
+        int last = link->arbiter.count - 1, side = !neap_is_dynamic(link->shape[1]->body);
+        neap_touch touch = {
+            .point = cpvlerp(point_on(link, side, 0), point_on(link, side, last), 0.5),
+            .normal = cpvneg(link->arbiter.n),
+            .impulse = link->points[0].jnAcc + (last ? link->points[last].jnAcc : 0),
+            .count = (uint32_t)link->arbiter.count,
+        };
+        neap_link_hold(physics, link, &touch);
+    }
+}
