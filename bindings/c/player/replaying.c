@@ -7,7 +7,7 @@
 #include <uv.h>
 
 /* The texts of a start record, in order. */
-enum { SEED, FINGERPRINT, SCENE, FIRST_ARGUMENT };
+enum { SEED, VERSION, FINGERPRINT, SCENE, FIRST_ARGUMENT };
 
 /* What the player's options may point into while a replay is followed. */
 typedef struct neap_replay_start {
@@ -42,6 +42,9 @@ static bool load(neap_player *player, neap_error *error) {
     if (texts->count < FIRST_ARGUMENT)
         return neap_fail(error, "%s: the replay is damaged at its start", options->replay);
 
+    if (strcmp(texts->items[VERSION], NEAP_VERSION) != 0)
+        neap_log_format(player->log, NEAP_LOG_WARNING, "%s: it was recorded with neap %s, so it may diverge in %s",
+                        options->replay, texts->items[VERSION], NEAP_VERSION);
     replay->game = replay->start->game = neap_copy_text(record.name);
     replay->fingerprint = texts->items[FINGERPRINT];
     if (!options->scene && *texts->items[SCENE]) options->scene = texts->items[SCENE];
@@ -96,6 +99,7 @@ bool neap_player_record(neap_player *player, const char *game, const char *finge
     snprintf(seed, sizeof seed, "%.0f", options->seed);
     neap_names texts = {0};
     NEAP_PUSH(texts, neap_copy_text(seed));
+    NEAP_PUSH(texts, neap_copy_text(NEAP_VERSION));
     NEAP_PUSH(texts, neap_copy_text(fingerprint));
     NEAP_PUSH(texts, neap_copy_text(options->scene ? options->scene : ""));
     for (int i = 0; i < options->arg_count; i++) NEAP_PUSH(texts, neap_copy_text(options->args[i]));

@@ -10,6 +10,7 @@ local registry = require "neap.world.registry"
 local vec = require "neap.vec"
 
 local hash_bytes, hash_numbers, rawget, type = C.neap_hash_bytes, C.neap_hash_numbers, rawget, type
+local serial_of = registry.serial_of
 
 local hash = {}
 
@@ -21,60 +22,78 @@ local MOST_ITEMS, MOST_LEVELS = 256, 2
 
 local numbers = ffi.new("double[?]", BATCH + MOST_PER_VALUE) --[[@as any]]
 
+local add_list
+
 ---@param count integer
 ---@param value any A field may have been assigned anything.
 ---@param levels integer
----@return integer count Of the numbers now in the batch. A full one is folded into its first.
+---@return integer count Of the numbers now in the batch.
 local function add(count, value, levels)
-  if count >= BATCH then
-    numbers[0], count = hash_numbers(numbers, count), 1
-  end
   local kind = type(value)
   if kind == "number" then
     numbers[count] = value
   elseif kind == "string" then
     numbers[count] = hash_bytes(value, #value)
   elseif kind == "table" then
-    local serial = registry.serial_of(value)
-    numbers[count] = serial or #value
-    for i = 1, (serial or levels == MOST_LEVELS) and 0 or math.min(#value, MOST_ITEMS) do
-      count = add(count + 1, rawget(value, i), levels + 1) - 1
-    end
-  elseif kind ~= "cdata" then
-    numbers[count] = value and 1 or 0
-  elseif vec.is2(value) or vec.is3(value) then
-    numbers[count], numbers[count + 1], numbers[count + 2] = value.X, value.Y, vec.is3(value) and value.Z or 0
+    local serial = serial_of(value)
+    if not serial then return add_list(count, value, levels) end
+    numbers[count] = serial
+  elseif vec.is2(value) then
+    numbers[count], numbers[count + 1] = value.X, value.Y
+    return count + 2
+  elseif vec.is3(value) then
+    numbers[count], numbers[count + 1], numbers[count + 2] = value.X, value.Y, value.Z
     return count + 3
   elseif color.is(value) then
     numbers[count], numbers[count + 1], numbers[count + 2], numbers[count + 3] = value.R, value.G, value.B, value.A
     return count + 4
   else
-    numbers[count] = 0
+    numbers[count] = value and 1 or 0
   end
   return count + 1
 end
 
 ---@param count integer
----@param class neap.Class
----@param name string
+---@return integer count 1, since the batch's hash has taken its place.
+local function fold(count)
+  numbers[0] = hash_numbers(numbers, count)
+  return 1
+end
+
+---@param count integer
+---@param list table
+---@param levels integer
 ---@return integer count
-local function add_field(count, class, name)
-  local instances = class.instances
-  for i = class.first, class.count do
-    local instance = instances[i]
-    if instance then count = add(count, rawget(instance, name), 0) end
+function add_list(count, list, levels)
+  count = add(count, #list, levels)
+  for i = 1, levels == MOST_LEVELS and 0 or math.min(#list, MOST_ITEMS) do
+    count = add(count >= BATCH and fold(count) or count, rawget(list, i), levels + 1)
   end
   return count
 end
+
+-- Each kind of field gets its own copy of this loop, which then compiles to straight code for that kind.
+local LOOP = [[
+  local instances, first, last, name, add, fold, batch, rawget = ...
+  local count = add(0, name, 0)
+  for i = first, last do
+    local instance = instances[i]
+    if instance then count = add(count >= batch and fold(count) or count, rawget(instance, name), 0) end
+  end
+  return count
+]]
+local loops = {} ---@type table<string, function>
 
 ---Classes and fields count apart from one another, so that the order in which scripts were loaded does not matter.
 ---@return integer
 local function of_fields()
   local sum = 0
   for _, class in ipairs(classes.all) do
-    local names = class.field_names
-    for i = 1, class.first <= class.count and #names or 0 do
-      local count = add_field(add(0, names[i], 0), class, names[i])
+    for i = 1, class.first <= class.count and #class.field_names or 0 do
+      local name = class.field_names[i]
+      local kind = class.fields[name].kind.name
+      loops[kind] = loops[kind] or assert(loadstring(LOOP, "=[neap] hash loop"))
+      local count = loops[kind](class.instances, class.first, class.count, name, add, fold, BATCH, rawget)
       sum = (sum + hash_numbers(numbers, count)) % 2 ^ 32
     end
   end
