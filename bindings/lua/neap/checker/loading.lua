@@ -1,0 +1,86 @@
+-- Runs the top level of a game's scripts, which is the only way to learn their classes.
+local classes = require "neap.world.classes"
+local guard = require "neap.guard"
+local hooks = require "neap.world.hooks"
+local scripts = require "neap.scripts"
+
+local loading = {}
+
+local function pretend() return true end
+
+---Calls `fn` with printing, saving and exiting switched off.
+---@param fn function
+function loading.without_effects(fn)
+  local save = require "neap.globals.Save"
+  local swaps = {
+    { _G, "print", pretend },
+    { io, "write", pretend },
+    { os, "exit", function() error("os.exit is called while the script loads", 2) end },
+    { save, "Write", pretend },
+    { save, "Delete", pretend },
+  }
+  local function swap()
+    for _, row in ipairs(swaps) do
+      row[1][row[2]], row[3] = row[3], row[1][row[2]]
+    end
+  end
+  swap()
+  fn()
+  swap()
+end
+
+---@param path string
+---@return string name
+local function module_name(path)
+  return (path:gsub("^scripts/", ""):gsub("%.lua$", ""):gsub("/init$", ""):gsub("/", "."))
+end
+
+---@param source neap.Source
+---@return string? problem
+local function run(source)
+  local name, type_name = module_name(source.path), source.path:match("([^/]*)%.lua$")
+  local ran, result = pcall(scripts.load_type, type_name)
+  if ran and not result then
+    ran, result = pcall(_G.require, name)
+  end
+  return not ran and guard.text(result) or nil
+end
+
+---Runs each file that defines a class or is required by name. A file may need a global that another sets, so those that
+---fail are tried again for as long as that helps.
+---@param found neap.Findings
+---@param game neap.GameText
+function loading.run_scripts(found, game)
+  local waiting, problems = {}, {}
+  for _, source in ipairs(game.scripts) do
+    if source.defines_classes or game.required[module_name(source.path)] then waiting[#waiting + 1] = source end
+  end
+  repeat
+    local tried = waiting
+    waiting = {}
+    for _, source in ipairs(tried) do
+      local is_endless = problems[source] and problems[source]:find("watchdog: ", 1, true)
+      problems[source] = is_endless and problems[source] or run(source)
+      if problems[source] then waiting[#waiting + 1] = source end
+    end
+  until #waiting == #tried
+  for _, source in ipairs(waiting) do
+    found:add(problems[source], source.path .. ":1")
+    game.unloaded[source.path] = source.text
+  end
+end
+
+---A method that the game itself calls or sends is not meant as a hook, whatever its name.
+---@param found neap.Findings
+---@param game neap.GameText
+---@param messages table<string, any> Those that assets name.
+function loading.check_hooks(found, game, messages)
+  for _, class in ipairs(classes.all) do
+    for name, place in next, class.places do
+      local advice = class.members[name] and not game.called[name] and not messages[name] and hooks.misspelling(name)
+      if advice then found:add(class.name .. ":" .. advice, place:find(":%d+$") and place or place .. ":1") end
+    end
+  end
+end
+
+return loading

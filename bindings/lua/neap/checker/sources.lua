@@ -1,0 +1,113 @@
+-- Compiles a game's Lua files, and notes what their text alone says.
+local files = require "neap.files"
+local scripts = require "neap.scripts"
+local tokens = require "neap.reload.tokens"
+
+local sources = {}
+
+---@class neap.Source A script that compiles.
+---@field path string
+---@field text string
+---@field words string[]
+---@field starts integer[]
+---@field defines_classes boolean?
+
+---@class neap.GameText
+---@field scripts neap.Source[]
+---@field class_files table<string, neap.Source> By each name that is given to `Behaviour`.
+---@field required table<string, true> The names that are given to `require`.
+---@field called table<string, true> The names of the methods that are called or sent.
+---@field unloaded table<string, string> By path, the text of each script whose classes are not known.
+---@field binds_unknown_actions boolean? Whether `Input.Bind` is given a name that is not spelt out.
+
+local SENDERS =
+  { SendMessage = true, BroadcastMessage = true, PostMessage = true, InvokeMessage = true, Broadcast = true }
+
+---@param source neap.Source
+---@param at integer
+---@return string? text If the token there is a plain string, and not part of a longer expression.
+function sources.literal(source, at)
+  local words = source.words
+  local text = words[at] and words[at]:match("^[\"']([^\\]*)[\"']$")
+  return words[at - 1] ~= ".." and words[at + 1] ~= ".." and text or nil
+end
+
+---@param source neap.Source
+---@param at integer A function's name.
+---@return string? text Its first argument, if that is a plain string.
+function sources.argument(source, at)
+  local words = source.words
+  if words[at + 1] ~= "(" then return sources.literal(source, at + 1) end
+  return (words[at + 3] == ")" or words[at + 3] == ",") and sources.literal(source, at + 2) or nil
+end
+
+---@param source neap.Source
+---@param at integer
+---@return string place "file:line"
+function sources.place(source, at)
+  local _, breaks = source.text:sub(1, source.starts[at]):gsub("\r\n", "\n"):gsub("[\r\n]", "")
+  return source.path .. ":" .. breaks + 1
+end
+
+---@param source neap.Source
+---@param at integer
+---@return boolean
+function sources.is_member(source, at) return source.words[at - 1] == "." or source.words[at - 1] == ":" end
+
+---@param game neap.GameText
+---@param source neap.Source
+local function take_notes(game, source)
+  local words = source.words
+  for at, word in ipairs(words) do
+    local argument = (word == "Behaviour" or word == "require" or SENDERS[word]) and sources.argument(source, at)
+    if word == "Behaviour" and not sources.is_member(source, at) then
+      source.defines_classes = true
+      if argument then game.class_files[argument] = source end
+    elseif argument then
+      (word == "require" and game.required or game.called)[argument] = true
+    end
+    if words[at - 1] == ":" and words[at - 3] ~= "function" then game.called[word] = true end
+  end
+end
+
+---@param path string
+---@return boolean
+local function is_in_another_game(path)
+  for after in path:gmatch("/()") do
+    if files.exists(path:sub(1, after - 1) .. "assets/game.json") then return true end
+  end
+  return false
+end
+
+---@param found neap.Findings
+---@param path string
+---@return string? text If it compiles.
+local function compile(found, path)
+  local text, why = files.read_text(path)
+  if text then why = select(2, scripts.compile(path, text)) end
+  if why then found:add(why, path .. ":1") end
+  return not why and text or nil
+end
+
+---@param found neap.Findings Gets the syntax errors, in tests too.
+---@return neap.GameText
+function sources.read(found)
+  local game = { scripts = {}, class_files = {}, required = {}, called = {}, unloaded = {} }
+  for _, path in ipairs(files.list("scripts")) do
+    local text = path:sub(-4) == ".lua" and compile(found, path)
+    if text then
+      local source = { path = path, text = text }
+      source.words, source.starts = tokens.scan(text)
+      take_notes(game, source)
+      game.scripts[#game.scripts + 1] = source
+    elseif text == nil then
+      game.unloaded[path] = files.read_text(path)
+    end
+  end
+  for _, path in ipairs(files.list("tests")) do
+    if path:find("%.lua$") and not is_in_another_game(path) then compile(found, path) end
+  end
+  return game
+end
+
+return sources
