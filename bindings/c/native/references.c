@@ -125,21 +125,20 @@ static void visit_function(lua_State *L, walk *self) {
 
 /* Takes the value on top of `thread`. Leaves its replacement there and returns true, if it has one and `writes`. */
 static bool reach_across(lua_State *L, walk *self, lua_State *thread, bool writes) {
-    int top = lua_gettop(L);
     lua_xmove(thread, L, 1);
-    bool replaced = reach(L, self, top + 1) && writes;
+    bool replaced = reach(L, self, OBJECT + 1) && writes;
     if (replaced) lua_xmove(L, thread, 1);
-    lua_settop(L, top);
+    lua_settop(L, OBJECT);
     return replaced;
 }
 
 /* Code that is running now, such as the body of a test, keeps what it holds. */
 static void visit_thread(lua_State *L, walk *self) {
     lua_State *thread = lua_tothread(L, OBJECT);
-    if (thread == L || !lua_checkstack(thread, 2)) return;
+    if (!lua_checkstack(thread, 2)) return;
     bool suspended = lua_status(thread) == LUA_YIELD;
     lua_Debug frame;
-    for (int level = 0; lua_getstack(thread, level, &frame); level++) {
+    for (int level = thread == L ? 1 : 0; lua_getstack(thread, level, &frame); level++) {
         lua_getinfo(thread, "f", &frame);
         reach_across(L, self, thread, false);
         for (int step = -1; step <= 1; step += 2) /* The varargs, then the locals. */
@@ -179,6 +178,9 @@ static int replace(lua_State *L) {
     mark_keys(L, self, REPLACEMENTS, REPLACED);
     reach(L, self, LUA_REGISTRYINDEX);
     reach(L, self, LUA_GLOBALSINDEX);
+    lua_pushthread(L);
+    reach(L, self, OBJECT);
+    lua_settop(L, PENDING);
     for (lua_pushnil(L); lua_next(L, REPLACEMENTS); lua_settop(L, PENDING + 1)) reach(L, self, PENDING + 2);
 
     while (self->pending) {

@@ -49,23 +49,35 @@ scripts.hooks = {
 ---@return any
 local function with_traceback(problem) return type(problem) == "string" and problem .. guard.traceback() or problem end
 
+---Like `pcall`, but an error that is text gains the game's frames between here and where it was raised.
+---@param fn function
+---@param ... any
+---@return boolean ok
+---@return any result
+function scripts.protect(fn, ...)
+  local ok, result = xpcall(fn, with_traceback, ...)
+  if not ok and type(result) == "string" then
+    local outside = guard.traceback()
+    if outside ~= "" and result:sub(-#outside) == outside then result = result:sub(1, -#outside - 1) end
+  end
+  return ok, result
+end
+
 ---Runs a top level outside any task, so that it cannot wait, and where the watchdog sees it.
 ---@param path string
 ---@param fn function
 ---@param ... any
 ---@return boolean ok
----@return any result Or the error, with the frames that were inside the file.
+---@return any result
 function scripts.enter(path, fn, ...)
+  -- The files that a scene needs are timed one by one; those that a hook asks for count towards that hook.
+  if not guard.state.task and not check.where() then guard.state.turn = guard.state.turn + 1 end
   local depth, limit = guard.open()
   local level = #loading + 1
   loading[level] = path
-  local ok, result = xpcall(fn, with_traceback, ...)
+  local ok, result = scripts.protect(fn, ...)
   loading[level] = nil
   guard.close(depth, limit)
-  if not ok and type(result) == "string" then
-    local outside = guard.traceback()
-    if outside ~= "" and result:sub(-#outside) == outside then result = result:sub(1, -#outside - 1) end
-  end
   return ok, result
 end
 
@@ -141,7 +153,7 @@ end
 ---@return boolean
 local function is_installed(name)
   for _, searcher in ipairs(package.loaders) do
-    if type(searcher(name)) == "function" then return true end
+    if type((searcher(name))) == "function" then return true end
   end
   return false
 end
@@ -177,6 +189,7 @@ function scripts.install(options)
   _G.require = game_require
   package.path, package.cpath = only_absolute(package.path), only_absolute(package.cpath)
   if options and options.reloads then context.reloads = true end
+  if context.reloads then require("neap.reload").install() end
 end
 
 ---Lets `require` look in one more folder, after the others.
@@ -244,6 +257,8 @@ function scripts.run_file(path, ...)
 end
 
 ---Applies the saves made since the last call. A worker, which has no frames, calls it before a job.
-function scripts.refresh() paths_of_type = nil end
+function scripts.refresh()
+  if context.reloads then require("neap.reload").refresh() end
+end
 
 return scripts

@@ -18,6 +18,7 @@ local state = guard.state
 
 local LOOKS_PER_LIMIT, SHORTEST_PERIOD, LONGEST_PERIOD = 20, 0.005, 0.05
 local FRAMES_SEARCHED = 200
+local RESTING_PERIODS = 6 -- Being followed is slow, so a long call of the engine's gets time to finish.
 
 local limit, period = 0, 0
 
@@ -52,8 +53,18 @@ local function sweep(self, running)
   return running and self.condemned[running] and check.locate(self.message) or true
 end
 
+---@param self neap.Suspect
+---@param deadline number
+---@return boolean verdict
+local function rest(self, deadline)
+  self.stage, self.deadline = waiting, deadline
+  if self.was_compiling and not self.condemned then jit.on() end
+  return self.condemned ~= nil
+end
+
 function waiting(self, now, running)
   if now < self.deadline then return sweep(self, running) end
+  if not (state.task or check.where()) then return false end -- The engine itself is busy, as with a huge scene.
   -- Compiled code cannot be followed.
   self.was_compiling = self.was_compiling or jit.status()
   jit.off()
@@ -91,7 +102,8 @@ end
 
 function aiming(self, now, running)
   local is_culprit = state.depth == self.depth and state.task == self.task
-  if not running or not is_culprit and now < self.deadline then return true end
+  if now < self.deadline and not (running and is_culprit) then return true end
+  if not running then return rest(self, now + RESTING_PERIODS * period) end
   if self.struck then
     self.condemned = self.condemned or {}
     condemn_stack(self.condemned)
@@ -104,9 +116,7 @@ end
 
 function raising(self, now, running)
   if running then return self.raised end -- The game's own `pcall` has caught it.
-  self.stage, self.deadline = waiting, now + (self.condemned and period or limit)
-  if self.was_compiling and not self.condemned then jit.on() end
-  return self.condemned ~= nil
+  return rest(self, now + (self.condemned and period or limit))
 end
 
 ---Called as a debug hook.

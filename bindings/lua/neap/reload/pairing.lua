@@ -10,7 +10,7 @@ local pairing = {}
 
 local is_node = snapshot.is_node
 
-local SURE, ALIKE, LIKELY, DOUBTFUL = 1, 2, 3, 4
+local SURE, NEARLY_SURE, ALIKE, LIKELY, DOUBTFUL = 1, 2, 3, 4, 5
 
 ---@param entries table
 ---@return any[] keys Of the entries that are nodes, in an order that is the same on every run.
@@ -38,6 +38,16 @@ local function look_alike(old, new)
     if old.entries[key] == nil then return false end
   end
   return true
+end
+
+---@param old neap.Node
+---@param new neap.Node
+---@return integer rank How much doubt there is that they are the same, being kept in the same place.
+local function rank_of(old, new)
+  if math.max(old.degree, new.degree) <= 1 then return SURE end
+  local has_one_place = math.min(old.degree, new.degree) <= 1
+  if look_alike(old, new) then return has_one_place and NEARLY_SURE or ALIKE end
+  return (has_one_place or old.degree == new.degree) and LIKELY or DOUBTFUL
 end
 
 ---@param old function
@@ -81,7 +91,8 @@ end
 ---@param edit neap.Edit
 function pairing.run(edit)
   local base, fresh = edit.base, edit.fresh
-  local queues, taken = { {}, {}, {}, {} }, { 0, 0, 0, 0 }
+  local queues, taken = { {}, {}, {}, {}, {} }, { 0, 0, 0, 0, 0 }
+  local keyed_by = {} ---@type table<neap.Node, neap.Node[]> The paired tables that have an unpaired node as a key.
 
   ---@param old any
   ---@param new any
@@ -90,12 +101,7 @@ function pairing.run(edit)
     if not (is_node(old) and is_node(new)) or old.kind ~= new.kind or old.partner or new.partner then return end
     if old.kind == "class" and old.live ~= new.live then return end
     if old.kind == "function" and not may_succeed(old.live, new.live, edit.source) then return end
-    rank = rank
-      or math.max(old.degree, new.degree) <= 1 and SURE
-      or look_alike(old, new) and ALIKE
-      or (old.degree == new.degree or math.min(old.degree, new.degree) == 1) and LIKELY
-      or DOUBTFUL
-    table.insert(queues[rank], { old, new })
+    table.insert(queues[rank or rank_of(old, new)], { old, new })
   end
 
   ---@param name any What the two are assigned to.
@@ -117,9 +123,15 @@ function pairing.run(edit)
     if new.kind == "cell" then
       return propose_as(debug.getupvalue(new.live, new.index), old.entries.value, new.entries.value)
     end
+    for _, holder in ipairs(keyed_by[new] or {}) do
+      propose(holder.partner.entries[old], holder.entries[new])
+    end
     local listed = old.length == new.length and 0 or math.max(old.length, new.length)
     for _, key in ipairs(keys_of_nodes(new.entries)) do
-      if not (type(key) == "number" and key >= 1 and key <= listed) then
+      if is_node(key) and not key.partner then
+        keyed_by[key] = keyed_by[key] or {}
+        table.insert(keyed_by[key], new)
+      elseif not (type(key) == "number" and key >= 1 and key <= listed) then
         propose_as(key, old.entries[is_node(key) and key.partner or key], new.entries[key])
       end
     end

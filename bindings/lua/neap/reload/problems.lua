@@ -1,5 +1,6 @@
 -- The logged errors that the window shows: each once, with a count, until its file is saved working.
 local files = require "neap.files"
+local refusals = require "neap.reload.refusals"
 
 local problems = {}
 
@@ -14,14 +15,11 @@ local MOST_KEPT, LONGEST_TEXT, LINES_AROUND = 20, 4000, 3
 ---@field details string[] What was running, then the game's frames.
 ---@field excerpt { number: integer, text: string }[] The source around the line.
 ---@field count integer
----@field is_refusal boolean It says that a saved file was not applied.
+---@field refused string? The saved file that it says was not applied.
 
 ---Newest first.
 ---@type neap.Problem[]
 problems.list = {}
-
--- What neap.reload says of a file that it has not applied.
-problems.REFUSAL = "nothing was changed"
 
 ---@param text string
 ---@return string? path The first file of the game that it names with a line.
@@ -73,7 +71,7 @@ local function describe(text, key)
     details = details,
     excerpt = path and line and excerpt_of(path, line) or {},
     count = 1,
-    is_refusal = text:find(problems.REFUSAL, 1, true) ~= nil,
+    refused = refusals.path_in(text),
   }
 end
 
@@ -93,14 +91,14 @@ function problems.add(text)
   local place, message = first_line:match("^(.-:%d+:)(.*)")
   local key = (place or "") .. (message or first_line):gsub("%d+", "0")
   for _, problem in ipairs(problems.list) do
-    if problem.key == key and not problem.is_refusal then
+    if problem.key == key and not problem.refused then
       problem.count = problem.count + 1
       return
     end
   end
   local problem = describe(text, key)
-  if problem.is_refusal then -- Only the last save of a file matters.
-    keep_only(function(other) return not (other.is_refusal and other.details[1] == problem.details[1]) end)
+  if problem.refused then -- Only the last save of a file matters.
+    keep_only(function(other) return other.refused ~= problem.refused end)
   end
   table.insert(problems.list, 1, problem)
   problems.list[MOST_KEPT + 1] = nil
@@ -120,7 +118,7 @@ end
 ---@param only_refusals boolean? The file is back as it runs, so the errors in running it still stand.
 function problems.clear(path, only_refusals)
   keep_only(function(problem)
-    if only_refusals and not problem.is_refusal then return true end
+    if only_refusals and not problem.refused then return true end
     return not problem.text:find(path, 1, true) and problem.text:find("%w/[^\n]*%.%a") ~= nil
   end)
 end

@@ -2,6 +2,7 @@
 local ffi = require "ffi"
 local check = require "neap.check"
 local color = require "neap.color"
+local fields = require "neap.world.fields"
 local vec = require "neap.vec"
 
 local values = {}
@@ -50,7 +51,7 @@ function values.is_engine_object(object)
   local metatable = debug.getmetatable(object)
   if not metatable then return false end
   if engine_metatables[metatable] == nil then
-    local methods, found = rawget(metatable, "__index"), false
+    local methods, found = rawget(metatable, "__index"), fields.is(object)
     for key, value in next, metatable do
       found = found or type(key) == "string" and key:find("^__") ~= nil and is_runtime_function(value)
     end
@@ -77,7 +78,7 @@ function values.are_like_objects(old, new)
   if kind == "cdata" then
     return not values.is_plain(old) and ffi.typeof(old) == ffi.typeof(new) and ffi.sizeof(old) == ffi.sizeof(new)
   end
-  if kind == "table" and not values.is_engine_object(old) then return false end
+  if kind == "table" and (fields.is(old) or not values.is_engine_object(old)) then return false end
   return kind == "thread"
     or (kind == "table" or kind == "userdata") and debug.getmetatable(old) == debug.getmetatable(new)
 end

@@ -53,9 +53,9 @@ function window.install()
     if not path:find("%.lua$") then problems.clear(path) end
   end)
   local reloaded = {} ---@type string[]
-  reload.on_working(function(path, has_changed)
+  reload.on_working(function(path, has_changed, is_loaded)
     problems.clear(path, not has_changed)
-    if has_changed then reloaded[#reloaded + 1] = path end
+    if has_changed and is_loaded then reloaded[#reloaded + 1] = path end
   end)
   files.on_changes(function(paths)
     for _, path in ipairs(paths) do

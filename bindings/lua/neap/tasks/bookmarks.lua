@@ -5,7 +5,8 @@ local scopes = require "neap.tasks.scopes"
 ---@class neap.Bookmark
 ---@field name string?
 ---@field task neap.Task? What runs it.
----@field caller neap.Task? What called the Step.
+---@field latest neap.Bookmark? The last step that its own task began.
+---@field goal neap.Bookmark? The step that it was in before a restart, until it is back there.
 ---@field outcome neap.Outcome? Once it has returned.
 ---@field steps neap.Bookmark[] Those begun inside it, in order.
 ---@field registrations table<neap.Registration, integer> Each with its age.
@@ -59,7 +60,8 @@ end
 ---Readies the bookmark of a run that has been cancelled or has failed for the run that takes its place.
 ---@param bookmark neap.Bookmark
 function bookmarks.rewind(bookmark)
-  local steps, earlier = bookmark.steps, {}
+  local steps, earlier, latest = bookmark.steps, {}, bookmark.latest
+  bookmark.goal, bookmark.latest = bookmark.goal or latest and not latest.outcome and latest or nil, nil
   for _, step in ipairs(take_unmet(bookmark)) do
     steps[#steps + 1] = step
   end
@@ -80,11 +82,11 @@ end
 ---@return neap.Bookmark
 function bookmarks.enter(parent, name, caller)
   local queue = parent.earlier and parent.earlier[name]
-  local step = queue and table.remove(queue)
-  local is_back = step and not step.outcome and caller == parent.task
-  step = step or bookmarks.new()
+  local step = queue and table.remove(queue) or bookmarks.new()
   step.name, parent.steps[#parent.steps + 1] = name, step
-  if is_back then
+  if caller == parent.task then parent.latest = step end
+  if step == parent.goal then
+    parent.goal = nil
     -- Whatever is left was edited out of the way here, so it runs if it is ever reached.
     for _, unmet in ipairs(take_unmet(parent)) do
       dispose_all(unmet)

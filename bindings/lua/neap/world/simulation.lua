@@ -8,7 +8,6 @@ local guard = require "neap.guard"
 local registry = require "neap.world.registry"
 local scopes = require "neap.tasks.scopes"
 local task = require "neap.tasks.task"
-local waits = require "neap.tasks.waits"
 require "neap.tasks.api"
 
 local world, state = context.world, guard.state
@@ -91,6 +90,16 @@ end
 
 calls.special[C.NEAP_HOOK_SIMULATE] = start
 
+---@param behaviour table
+---@return neap.Task[] tasks Its OnSimulate and all that it started in its scope, which may outlive it. Children first.
+function simulation.tasks_of(behaviour)
+  local scope, tasks = made_scope(behaviour, "Scope"), {}
+  for _, node in ipairs(scope and task.descendants(scope) or tasks) do
+    if node.bookmark then tasks[#tasks + 1] = node end
+  end
+  return tasks
+end
+
 local restarts = {} ---@type { behaviour: table, bookmark: neap.Bookmark? }[]
 
 ---Cancels a behaviour's OnSimulate, if it has one, and starts it again in the next step 2, at the Step that it was in.
@@ -100,10 +109,13 @@ function simulation.restart(behaviour)
   local run, dropped = simulation.runs[behaviour.__slot], 0
   simulation.runs[behaviour.__slot] = nil
   if run then
-    for _, node in ipairs({ run, unpack(task.descendants(run)) }) do
-      if waits.seconds_left(node) or node.awaiting then dropped = dropped + 1 end
+    local tasks = simulation.tasks_of(behaviour)
+    for _, node in ipairs(tasks) do
+      if node.ticket or node.awaiting then dropped = dropped + 1 end
     end
-    task.cancel(run)
+    for _, node in ipairs(tasks) do
+      if not node.parent then task.cancel(node) end
+    end
     bookmarks.rewind(run.bookmark --[[@as neap.Bookmark]])
   end
   restarts[#restarts + 1] = { behaviour = behaviour, bookmark = run and run.bookmark }

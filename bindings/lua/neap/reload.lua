@@ -1,0 +1,269 @@
+-- Hot reload of scripts. Each load keeps a copy of what it made, the base. A saved file is run aside, and merged three
+-- ways with that base and with the running game. Then the old functions are replaced wherever they are held.
+local context = require "neap.context"
+local files = require "neap.files"
+local globals = require "neap.reload.globals"
+local guard = require "neap.guard"
+local refusals = require "neap.reload.refusals"
+local scripts = require "neap.scripts"
+local snapshot = require "neap.reload.snapshot"
+local trial = require "neap.reload.trial"
+local values = require "neap.reload.values"
+local versions = require "neap.reload.versions"
+
+local definitions = context.engine and require "neap.reload.definitions"
+
+local reload = {}
+
+---@class neap.Record A script that has run.
+---@field script neap.Script
+---@field name string What it was first required as.
+---@field version neap.Version The one that is running.
+---@field base neap.Snapshot
+---@field classes table<string, neap.Class>? Those that it has defined.
+---@field refused string? The text that it was last saved with, if that could not be applied.
+---@field needs table<string, true>? The files which that text asked for before it raised.
+---@field busy boolean?
+
+---@class neap.Batch The files that one frame applies.
+---@field edits neap.AppliedEdit[]
+---@field seen table<string, true>
+---@field refused table<string, true>
+---@field replacements table
+---@field joins table
+---@field needs table<string, true>? Of the top level that is running.
+
+---@class neap.AppliedEdit
+---@field path string
+---@field old neap.Version
+---@field new neap.Version
+---@field classes neap.Class[]? Those that it defines.
+
+local records = {} ---@type table<string, neap.Record>
+values.records[records] = true
+
+local batch ---@type neap.Batch?
+local listeners, working_listeners = {}, {}
+
+---Calls `fn` for each script that is reloaded.
+---@param fn fun(path: string, old_text: string, new_text: string)
+function reload.listen(fn) listeners[#listeners + 1] = fn end
+
+---Calls `fn` for each script that is saved without a fault, before any of the game hears of it.
+---@param fn fun(path: string, has_changed: boolean, is_loaded: boolean)
+function reload.on_working(fn) working_listeners[#working_listeners + 1] = fn end
+
+---@param list function[]
+---@param ... any
+local function tell(list, ...)
+  for _, fn in ipairs(list) do
+    fn(...)
+  end
+end
+
+---@param script neap.Script
+---@param source string
+---@param name string
+---@return any value
+local function run_first(script, source, name)
+  local version, why = versions.compile(script.path, source)
+  if not version then error(why, 0) end
+  local outcome, problem = trial.run(script.path, name, version, nil, scripts.protect)
+  if not outcome then error(problem, 0) end
+  snapshot.claim(outcome.taken)
+  local classes = outcome.defined and definitions.known(outcome.defined)
+  records[script.path] = { script = script, name = name, version = version, base = outcome.taken, classes = classes }
+  return outcome.value
+end
+
+---@param script neap.Script
+---@return neap.Place place Of what `require` gives, and of the globals.
+local function exports_of(script)
+  return {
+    get = function(_, key)
+      if key == "value" then return script.value end
+      return rawget(_G, globals.name_of(key))
+    end,
+    set = function(_, key, value)
+      if key ~= "value" then return globals.set(globals.name_of(key) or key, value) end
+      if value == nil then return end
+      script.value = value
+      for name in next, script.names do
+        package.loaded[name] = value
+      end
+    end,
+  }
+end
+
+---Runs the saved text aside.
+---@param record neap.Record
+---@param source string
+---@return neap.Trial? outcome
+---@return any problem
+local function attempt(record, source)
+  local path = record.script.path
+  local version, why = versions.compile(path, source)
+  record.needs = nil
+  if not version then return nil, why end
+  versions.study(record.version)
+  versions.study(version)
+
+  local current = assert(batch)
+  local outer = current.needs
+  record.needs = {}
+  current.needs, record.busy = record.needs, true
+  local outcome, problem = trial.run(
+    path,
+    record.name,
+    version,
+    record,
+    function(...) return scripts.enter(path, ...) end
+  )
+  current.needs, record.busy = outer, nil
+
+  -- A file that is caught half written may well compile.
+  local is_cut_short = outcome and outcome.value == nil and record.base.exports.value ~= nil
+  if is_cut_short and not (outcome and outcome.defined and next(outcome.defined.classes)) then
+    local last_line = select(2, source:gsub("%s+$", ""):gsub("\n", "")) + 1
+    return nil, ("%s:%d: the file no longer ends by returning its module"):format(path, last_line)
+  end
+  return outcome, problem
+end
+
+---@param record neap.Record
+---@param outcome neap.Trial
+local function commit(record, outcome)
+  local current, defined = assert(batch), outcome.defined
+
+  ---@param members neap.Place?
+  local function merge(members)
+    require("neap.reload.merge").run({
+      source = "@" .. record.script.path,
+      old = record.version,
+      new = outcome.version,
+      base = record.base,
+      fresh = outcome.taken,
+      exports = exports_of(record.script),
+      members = members,
+      replacements = current.replacements,
+      joins = current.joins,
+    })
+  end
+
+  if defined then
+    definitions.commit(defined, merge)
+  else
+    merge()
+  end
+  for stand_in, original in next, outcome.replacements do
+    current.replacements[stand_in] = original
+  end
+  snapshot.claim(outcome.taken)
+
+  local classes = defined and defined.classes
+  table.insert(
+    current.edits,
+    { path = record.script.path, old = record.version, new = outcome.version, classes = classes }
+  )
+  record.version, record.base, record.classes = outcome.version, outcome.taken, defined and definitions.known(defined)
+  record.refused, record.needs = nil, nil
+end
+
+---@param path string
+---@param retry boolean? Try a text that was refused once more.
+local function apply(path, retry)
+  local current, record = assert(batch), records[path]
+  if current.seen[path] and not retry or record and record.busy then return end
+  current.seen[path] = true
+  local source = files.read_text(path)
+  if not source or not source:find("%S") then return end
+  if not record then
+    -- It runs when it is first needed, and any error comes then.
+    if working_listeners[1] and scripts.compile(path, source) then tell(working_listeners, path, true, false) end
+    return
+  end
+  if source == record.version.source then
+    record.refused, record.needs = nil, nil
+    return tell(working_listeners, path, false, true)
+  end
+  if source == record.refused and not retry then return end
+
+  local outcome, problem = attempt(record, source)
+  if outcome then
+    tell(listeners, path, record.version.source, source)
+    commit(record, outcome)
+    return tell(working_listeners, path, true, true)
+  end
+  local is_news = source ~= record.refused
+  record.refused, current.refused[path] = source, true
+  if is_news then refusals.log(path, problem) end
+end
+
+---@return string[] paths Of the scripts that have run, sorted.
+local function loaded_paths()
+  local paths = {}
+  for path in next, records do
+    paths[#paths + 1] = path
+  end
+  table.sort(paths)
+  return paths
+end
+
+---A file that raised for want of something in another gets a second chance when that one is saved.
+---@param paths string[]
+local function retry_dependents(paths)
+  local current, news = assert(batch), {}
+  for _, path in ipairs(paths) do
+    news[path] = not records[path]
+  end
+  for _, edit in ipairs(current.edits) do
+    news[edit.path] = true
+  end
+  for _, path in ipairs(loaded_paths()) do
+    local is_due = false
+    for needed in next, not current.refused[path] and records[path].needs or {} do
+      is_due = is_due or news[needed]
+    end
+    if is_due then apply(path, true) end
+  end
+end
+
+---@param paths string[] That were saved, in order.
+local function apply_all(paths)
+  local current = { edits = {}, seen = {}, refused = {}, replacements = {}, joins = {} }
+  batch = current
+  for _, path in ipairs(paths) do
+    if path:find("%.lua$") then guard.call("the reload of " .. path, apply, path) end
+  end
+  if next(current.seen) then guard.call("a reload", retry_dependents, paths) end
+  batch = nil
+  if not current.edits[1] then return end
+
+  local behaviours = context.engine and require "neap.reload.behaviours"
+  local stale = behaviours and behaviours.find_stale(current.edits)
+  require("neap.native.references").replace(current.replacements, current.joins, values.records)
+  jit.flush() -- Compiled code has the old functions and their variables built in.
+  if behaviours then behaviours.refresh(current.edits, stale) end
+end
+
+---Of the files saved together, one that another requires goes first.
+---@param path string
+local function wanted(path)
+  if not batch then return end
+  if batch.needs then batch.needs[path] = true end
+  if records[path] then apply(path) end
+end
+
+---Applies whatever has changed in the scripts that have run, for a state that hears of no saves.
+function reload.refresh() apply_all(loaded_paths()) end
+
+function reload.install()
+  scripts.hooks.run, scripts.hooks.wanted = run_first, wanted
+  if not context.engine then return end
+  files.on_changes(apply_all)
+  for _, name in ipairs({ "behaviours", "prefabs", "scenes" }) do
+    require("neap.reload." .. name).install()
+  end
+end
+
+return reload

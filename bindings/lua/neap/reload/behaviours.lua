@@ -1,0 +1,171 @@
+-- What a reload does to live behaviours: OnReload, a new start for an edited OnSimulate, and another chance after an error.
+local C = require "neap.c"
+local calls = require "neap.world.calls"
+local classes = require "neap.world.classes"
+local context = require "neap.context"
+local guard = require "neap.guard"
+local log = require "neap.log"
+local migration = require "neap.reload.migration"
+local registry = require "neap.world.registry"
+local simulation = require "neap.world.simulation"
+local ticks = require "neap.world.ticks"
+local values = require "neap.reload.values"
+local versions = require "neap.reload.versions"
+
+local behaviours = {}
+
+local state = guard.state
+
+local failures = values.weak_record() ---@type table<table, string> The last error of each behaviour that had one.
+
+function behaviours.install()
+  local failed = calls.failed
+  function calls.failed(behaviour, method, report)
+    failures[behaviour] = guard.text(report)
+    return failed(behaviour, method, report)
+  end
+end
+
+---@param edits neap.AppliedEdit[]
+---@return fun(fn: function): boolean is_edited
+local function edited_in(edits)
+  local verdicts = {}
+  return function(fn)
+    if verdicts[fn] == nil then
+      verdicts[fn] = false
+      local source = debug.getinfo(fn, "S").source
+      for _, edit in ipairs(edits) do
+        if source == "@" .. edit.path and versions.was_edited(fn, edit.old, edit.new) then verdicts[fn] = true end
+      end
+    end
+    return verdicts[fn]
+  end
+end
+
+---@param task neap.Task
+---@param is_edited fun(fn: function): boolean
+---@return boolean
+local function is_inside_edit(task, is_edited)
+  if not task.thread then return false end
+  -- A tail call takes a function off the stack, but not out of the author's mind.
+  if task.fn and is_edited(task.fn) then return true end
+  for level = 1, math.huge do
+    local frame = debug.getinfo(task.thread, level, "f")
+    if not frame then break end
+    if is_edited(frame.func) then return true end
+  end
+  return false
+end
+
+---Call it while the old functions are still in place.
+---@param edits neap.AppliedEdit[]
+---@return table<table, true> stale The behaviours whose OnSimulate is in the middle of edited code.
+function behaviours.find_stale(edits)
+  local stale, is_edited = {}, edited_in(edits)
+  for slot in next, simulation.runs do
+    local behaviour = registry.components[slot]
+    for _, task in ipairs(simulation.tasks_of(behaviour)) do
+      if not stale[behaviour] and is_inside_edit(task, is_edited) then stale[behaviour] = true end
+    end
+  end
+  return stale
+end
+
+---@param set table<table, any>
+---@return table[] living In creation order.
+local function in_order(set)
+  local list, serials = {}, {}
+  for behaviour in next, set do
+    if behaviour.IsAlive then
+      list[#list + 1], serials[behaviour] = behaviour, registry.serial_of(behaviour)
+    end
+  end
+  table.sort(list, function(a, b) return serials[a] < serials[b] end)
+  return list
+end
+
+---@param text string
+---@param edits neap.AppliedEdit[]
+---@return boolean
+local function names_edited_file(text, edits)
+  for _, edit in ipairs(edits) do
+    if text:find(edit.path .. ":", 1, true) then return true end
+  end
+  return false
+end
+
+---@param behaviour table Of an edited class.
+---@return boolean due Whether its OnSimulate failed, is new, or is now another class's.
+local function needs_start(behaviour)
+  local run, fn = simulation.runs[behaviour.__slot], getmetatable(behaviour).flat.OnSimulate
+  if run then return run.status == "failed" or run.status == "running" and run.fn ~= fn end
+  return fn ~= nil and bit.band(context.world.components[behaviour.__slot].stages, C.NEAP_STAGE_BEGUN) ~= 0
+end
+
+---@param count integer
+---@param noun string
+---@return string
+local function counted(count, noun) return ("%d %s%s"):format(count, noun, count == 1 and "" or "s") end
+
+---@param stale table<table, true>
+local function restart(stale)
+  local names, starts, dropped = {}, {}, {}
+  for _, behaviour in ipairs(in_order(stale)) do
+    local name = getmetatable(behaviour).name
+    if not starts[name] then names[#names + 1] = name end
+    state.turn = state.turn + 1
+    starts[name], dropped[name] = (starts[name] or 0) + 1, (dropped[name] or 0) + simulation.restart(behaviour)
+  end
+  for _, name in ipairs(names) do
+    local instances, resumptions = counted(starts[name], "instance"), counted(dropped[name], "resumption")
+    log.info(("%s:OnSimulate restarts in %s; dropped %s"):format(name, instances, resumptions))
+  end
+end
+
+---@param edits neap.AppliedEdit[]
+---@return neap.Class[]
+local function edited_classes(edits)
+  local defined = {}
+  for _, edit in ipairs(edits) do
+    table.move(edit.classes, 1, #edit.classes, #defined + 1, defined)
+  end
+  return migration.family_of(defined)
+end
+
+---Call it once the new functions are in place.
+---@param edits neap.AppliedEdit[]
+---@param stale table<table, true>
+function behaviours.refresh(edits, stale)
+  ticks.recompile()
+  local listening, mended = {}, {}
+  for _, class in ipairs(edited_classes(edits)) do
+    for _, behaviour in ipairs(classes.instances(class)) do
+      listening[behaviour] = class.flat.OnReload
+      mended[behaviour] = calls.has_failed(behaviour) or nil
+      stale[behaviour] = stale[behaviour] or needs_start(behaviour) or nil
+    end
+  end
+  -- The mistake may have been in a module that the behaviour called.
+  for behaviour, report in next, failures do
+    if calls.has_failed(behaviour) and names_edited_file(report, edits) then mended[behaviour] = true end
+  end
+  for slot, run in next, simulation.runs do
+    local failure = run.status == "failed" and run.outcome
+    if failure and names_edited_file(failure.traceback, edits) then stale[registry.components[slot]] = true end
+  end
+
+  restart(stale)
+  for _, behaviour in ipairs(in_order(listening)) do
+    local earlier = failures[behaviour]
+    failures[behaviour], state.turn = nil, state.turn + 1
+    if behaviour.IsAlive then calls.hook(behaviour, "OnReload") end
+    if failures[behaviour] then mended[behaviour] = nil end
+    failures[behaviour] = failures[behaviour] or earlier
+  end
+  for _, behaviour in ipairs(in_order(mended)) do
+    state.turn = state.turn + 1
+    if behaviour.IsAlive and calls.has_failed(behaviour) then behaviour.Enabled = true end
+  end
+end
+
+return behaviours

@@ -1,0 +1,153 @@
+-- The classes that a top level defines. When it runs again it is given the same class, emptied for the while, so that
+-- whatever it hands that class to has the real one.
+local check = require "neap.check"
+local classes = require "neap.world.classes"
+local migration = require "neap.reload.migration"
+
+local definitions = {}
+
+---@class neap.ClassState
+---@field members table
+---@field declared string[]
+---@field base neap.Class?
+
+---@class neap.Definitions
+---@field known table<string, neap.Class> What earlier runs of the file defined.
+---@field classes neap.Class[] What this run has.
+---@field found table<neap.Class, neap.ClassState> The known ones, as they were running.
+---@field left table<neap.Class, neap.ClassState> All, as the run left them.
+---@field written table<table, table> The members in `left`, by the class that scripts hold.
+---@field hidden table<neap.Class, neap.Class|false> For a new class, what its name meant before.
+---@field outer neap.Definitions? Of the file that required this one.
+
+local innermost ---@type neap.Definitions?
+local define = classes.define
+
+---@param class neap.Class
+---@return neap.ClassState
+local function state_of(class)
+  local members = {}
+  for key, value in next, class.members do
+    members[key] = value
+  end
+  return { members = members, declared = { unpack(class.declared) }, base = class.base }
+end
+
+---@param class neap.Class
+---@param state neap.ClassState
+local function set_state(class, state)
+  if class.base ~= state.base then classes.set_base(class, state.base) end
+  local keys = {}
+  for key in next, class.members do
+    if state.members[key] == nil then keys[#keys + 1] = key end
+  end
+  for key, value in next, state.members do
+    if not rawequal(class.members[key], value) then keys[#keys + 1] = key end
+  end
+  table.sort(keys, function(a, b) return type(a) == "string" and (type(b) ~= "string" or a < b) end)
+  for _, key in ipairs(keys) do
+    classes.set(class, key, state.members[key])
+  end
+  classes.order_fields(class, state.declared)
+end
+
+---@param name any
+---@param base any
+---@return table class
+function classes.define(name, base)
+  local journal = innermost
+  if not journal then return define(name, base) end
+  local class = journal.known[name]
+  if not class or journal.found[class] then
+    local hidden = classes.by_name[name] or false
+    class = classes.record_of(define(name, base)) --[[@as neap.Class]]
+    journal.hidden[class] = hidden
+  else
+    local new_base = classes.draft(name, base).base
+    if new_base and new_base.is_a[class.proxy] then check.fail("Behaviour: %s cannot be its own base", name) end
+    journal.found[class] = state_of(class)
+    set_state(class, { members = {}, declared = {}, base = new_base })
+  end
+  table.insert(journal.classes, class)
+  return class.proxy
+end
+
+---@param known table<string, neap.Class>?
+---@return neap.Definitions
+function definitions.begin(known)
+  innermost = { known = known or {}, classes = {}, found = {}, left = {}, written = {}, hidden = {}, outer = innermost }
+  return innermost
+end
+
+---@param journal neap.Definitions
+function definitions.finish(journal)
+  innermost = journal.outer
+  for _, class in ipairs(journal.classes) do
+    journal.left[class] = state_of(class)
+    journal.written[class.proxy] = journal.left[class].members
+  end
+end
+
+---Leaves the classes as the run found them.
+---@param journal neap.Definitions
+function definitions.undo(journal)
+  for i = #journal.classes, 1, -1 do
+    local class = journal.classes[i]
+    if journal.found[class] then
+      set_state(class, journal.found[class])
+    else
+      classes.by_name[class.name] = journal.hidden[class] or nil
+    end
+  end
+  classes.version = classes.version + 1
+end
+
+---@param journal neap.Definitions Of a run that is being kept.
+---@return table<string, neap.Class> known For the next run. A class that is left out may yet come back.
+function definitions.known(journal)
+  for _, class in ipairs(journal.classes) do
+    if not journal.found[journal.known[class.name]] then journal.known[class.name] = class end
+  end
+  return journal.known
+end
+
+---@param journal neap.Definitions
+---@param class neap.Class
+---@return neap.ClassState state The merged members, with the base and the order of fields that the file now gives.
+local function merged_state(journal, class)
+  local members, left = journal.found[class].members, journal.left[class]
+  local declared = { unpack(left.declared) }
+  for _, name in ipairs(journal.found[class].declared) do
+    if left.members[name] == nil and members[name] ~= nil then declared[#declared + 1] = name end
+  end
+  return { members = members, declared = declared, base = left.base }
+end
+
+---Keeps a run that was undone.
+---@param journal neap.Definitions
+---@param merge fun(members: neap.Place) Merges the edit into the running members.
+function definitions.commit(journal, merge)
+  ---@param proxy table
+  ---@return table
+  local function members_of(proxy)
+    local class = classes.record_of(proxy) --[[@as neap.Class]]
+    return journal.found[class] and journal.found[class].members or class.members
+  end
+
+  local before = migration.fields_of(journal.classes)
+  merge({
+    get = function(proxy, key) return members_of(proxy)[key] end,
+    set = function(proxy, key, value) members_of(proxy)[key] = value end,
+  })
+  for _, class in ipairs(journal.classes) do
+    if journal.found[class] then
+      set_state(class, merged_state(journal, class))
+    else
+      classes.by_name[class.name] = class
+    end
+  end
+  classes.version = classes.version + 1
+  migration.run(before)
+end
+
+return definitions

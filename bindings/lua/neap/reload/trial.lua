@@ -1,0 +1,97 @@
+-- Runs a version of a script and records what it made. A second run is aside: the game is left as it was found.
+local ffi = require "ffi"
+local context = require "neap.context"
+local globals = require "neap.reload.globals"
+local snapshot = require "neap.reload.snapshot"
+
+local definitions = context.engine and require "neap.reload.definitions"
+
+local trial = {}
+
+---@class neap.Trial
+---@field version neap.Version
+---@field taken neap.Snapshot
+---@field value any What the top level returned.
+---@field defined neap.Definitions? A worker has no classes.
+---@field replacements table What stood in for something during the run, and for what.
+
+---@param before table<string, any> The globals.
+---@return table<any, true>
+local function libraries(before)
+  local foreign = { [_G] = true }
+  for _, holder in ipairs({ before, package.loaded }) do
+    for _, value in next, holder do
+      if type(value) == "table" or type(value) == "function" then foreign[value] = true end
+    end
+  end
+  return foreign
+end
+
+---C types are declared for good, and a file that declares some must still be able to run again.
+---@param replacements table
+---@return function restore
+local function allow_redeclaring(replacements)
+  local cdef, metatype = ffi.cdef, ffi.metatype
+
+  function ffi.cdef(...) -- luacheck: ignore 122
+    local ok, why = pcall(cdef, ...)
+    if not ok and not tostring(why):find("attempt to redefine", 1, true) then error(why, 2) end
+  end
+
+  function ffi.metatype(ctype, metatable) -- luacheck: ignore 122
+    local ok, result = pcall(metatype, ctype, metatable)
+    if not ok and not tostring(result):find("protected metatable", 1, true) then error(result, 2) end
+    return ffi.typeof(ctype)
+  end
+
+  replacements[ffi.cdef], replacements[ffi.metatype] = cdef, metatype
+  return function()
+    ffi.cdef, ffi.metatype = cdef, metatype -- luacheck: ignore 122
+  end
+end
+
+---@param path string
+---@param name string What it is required as.
+---@param version neap.Version
+---@param last neap.Record? What its last run made.
+---@param call fun(fn: function, ...): boolean, any Runs the top level, protected.
+---@return neap.Trial? outcome
+---@return any problem
+function trial.run(path, name, version, last, call)
+  local replacements, registered = {}, package.loaded[name]
+  local journal = globals.begin(last and last.base)
+  local defined = definitions and definitions.begin(last and last.classes)
+  local restore = last and version.source:find("ffi", 1, true) and allow_redeclaring(replacements)
+
+  local ok, value = call(version.top, name)
+
+  if restore then restore() end
+  if defined then definitions.finish(defined) end
+  local assigned = globals.finish(journal, version)
+  if ok and value == nil and package.loaded[name] ~= registered then value = package.loaded[name] end
+  if last then package.loaded[name] = registered end
+
+  local taken
+  if ok then
+    local foreign = libraries(journal.before)
+    if value ~= nil and not last and package.loaded[name] == value then foreign[value] = nil end
+    taken = snapshot.take({
+      version = version,
+      source = "@" .. path,
+      exports = globals.exports(assigned, value),
+      classes = defined and defined.written or {},
+      rewritten = globals.rewritten(journal, version),
+      foreign = foreign,
+    })
+  end
+
+  if last then globals.undo(journal, assigned) end
+  if defined and (last or not ok) then definitions.undo(defined) end
+  for global in next, assigned do
+    globals.set(global, rawget(_G, global))
+  end
+  if not ok then return nil, value end
+  return { version = version, taken = taken, value = value, defined = defined, replacements = replacements }
+end
+
+return trial
