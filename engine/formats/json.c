@@ -38,7 +38,9 @@ static bool refuse(const copier *c, size_t line, const char *cause) {
     return neap_fail(c->error, "%s:%zu: %s", c->name, line, cause);
 }
 
-static bool is_at(const copier *c, const char *text) { return strncmp(c->at, text, strlen(text)) == 0; }
+static bool is_at(const copier *c, const char *text) {
+    return *c->at == *text && strncmp(c->at, text, strlen(text)) == 0;
+}
 
 /* Passes one byte of a comment or of white space. Line ends are kept, so that jansson counts as an editor does. */
 static void pass_byte(copier *c) {
@@ -53,8 +55,6 @@ static bool pass_blanks(copier *c) {
     while (c->at < c->end) {
         if (*c->at == ' ' || *c->at == '\t' || *c->at == '\n' || *c->at == '\r') {
             pass_byte(c);
-        } else if (*c->at != '/' && (unsigned char)*c->at < 0x80) {
-            break;
         } else if (is_at(c, "//")) {
             while (c->at < c->end && *c->at != '\n' && *c->at != '\r') c->at++;
         } else if (is_at(c, "/*")) {
