@@ -4,7 +4,7 @@
 #include "render/state.h"
 #include "world/transform.h"
 
-enum { PLAIN_SIDE = 32 };
+enum { PLAIN_SIDE = 32, LOOK_AHEAD = 16 };
 
 /* All that a picture reads of a sprite, worked out from its look. */
 typedef struct {
@@ -225,6 +225,11 @@ static void add_stretch(neap_renderer *renderer, const ready_sprite *model, size
     neap_batcher_add(renderer, &style, (uint32_t)quads);
 }
 
+/* Transforms lie wherever scripts made them, and waiting for each would take longer than all the rest. */
+static void fetch_early(const neap_world *world, const ready_sprite *sprite) {
+    __builtin_prefetch(world->entities[sprite->entity].transform);
+}
+
 void neap_sprites_batch(neap_renderer *renderer, const neap_rank *limit) {
     struct neap_sprites *sprites = renderer->sprites;
     neap_batcher *batcher = &renderer->batcher;
@@ -234,6 +239,7 @@ void neap_sprites_batch(neap_renderer *renderer, const neap_rank *limit) {
     neap_lens lens = renderer->world_lens;
     uint32_t canvas = 0;
     for (size_t i = sprites->next; i < end; i++) {
+        if (i + LOOK_AHEAD < end) fetch_early(world, &sprites->ready.items[sprites->order.items[i + LOOK_AHEAD]]);
         uint32_t number = sprites->order.items[i];
         ready_sprite *sprite = &sprites->ready.items[number];
         if (sprite->stale) refresh(renderer, sprite, &sprites->sources.items[number].look);
