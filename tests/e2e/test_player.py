@@ -167,11 +167,15 @@ class CannotStart(GameTest):
             game = self.game({"assets/game.json": text.encode(encoding)}, main="print(Game.Size.X, Game.Size.Y)")
             self.assertEqual(self.headless(game, frames=1).stdout, "64\t48\n")
 
+    def test_a_key_of_the_authors_own_only_warns(self):
+        result = self.headless(self.game(main="", settings={"Remarks": "mine"}), frames=1)
+        self.assertRegex(result.stderr, r'warning: assets/game.json:\d+: there is no setting "Remarks"')
+
     def test_a_game_needs_no_settings(self):
         self.assertIn('names no "Scene"', self.headless(self.folder(), frames=1).stderr)
 
     def test_a_bad_scene_or_script(self):
-        self.refused(self.game(settings={"Scene": "assets/gone.json"}), "assets/gone.json", "no such file")
+        self.refused(self.game(settings={"Scene": "assets/gone.json"}), "game.json:7: assets/gone.json: no such file")
         self.refused(self.game({"assets/main.json": '{ "Entities": [\n{ "Name": }'}, main=""), "assets/main.json:2")
         unknown = '{ "Entities": [\n{ "Components": [{ "Type": "Mian" }] }] }'
         self.refused(self.game({"assets/main.json": unknown}, main=""), "assets/main.json:2", "Mian")

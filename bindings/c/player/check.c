@@ -2,6 +2,8 @@
 #include "player/commands.h"
 
 int neap_command_check(neap_player *player) {
+    /* The checker prints each finding itself, and the log would repeat some. */
+    neap_log_set_stream(player->log, NULL);
     neap_error error;
     neap_session *session = neap_player_begin_session(player, &error);
     if (!session) return neap_player_refuse(&error);

@@ -6,13 +6,16 @@
 #include <link.h>
 #include <string.h>
 
-/* A graphics driver loads some of these too, and may need a newer one than the game would carry. */
+/* The system's drivers and plugins load these too, and may need newer ones than the game would carry. */
 static const char *const SYSTEM_PREFIXES[] = {
-    "ld-",        "linux-",      "libc.so",     "libm.so",     "libdl.so",   "libpthread.so",     "librt.so",
-    "libresolv.", "libgcc_s.so", "libstdc++",   "libGL",       "libEGL",     "libOpenGL",         "libdrm",
-    "libgbm",     "libglapi",    "libX11",      "libxcb.so",   "libxcb-dri", "libwayland-client", "libasound",
-    "libz.so",    "libexpat.so", "libfreetype", "libharfbuzz",
-};
+    /* C and C++ */
+    "ld-", "linux-", "libc.so", "libm.so", "libdl.so", "libpthread.so", "librt.so", "libgcc_s.so", "libstdc++",
+    /* Graphics and sound */
+    "libGL", "libEGL", "libOpenGL", "libdrm", "libgbm", "libglapi", "libz.so", "libexpat.so", "libasound",
+    /* X11 and Wayland, with what only they load */
+    "libX11", "libxcb", "libXau", "libXdmcp", "libbsd", "libmd.so", "libwayland", "libffi",
+    /* Fonts, likewise */
+    "libfreetype", "libharfbuzz", "libglib", "libgraphite2", "libpcre2", "libbrotli"};
 
 static bool belongs_to_system(const char *name) {
     for (size_t i = 0; i < NEAP_COUNT(SYSTEM_PREFIXES); i++)

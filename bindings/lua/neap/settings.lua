@@ -21,6 +21,7 @@ local log = require "neap.log"
 ---@field Watchdog number
 ---@field problems string[] What was wrong with the file when the session began, each as "file:line: cause".
 ---@field problem string? The same, a line each; nil when there are none.
+---@field warnings string[] Of the keys that are ignored, in the same form.
 local settings = {}
 
 ---A running game is built on these, so an edit to one waits for the next start.
@@ -46,8 +47,11 @@ end
 local function on_change(path)
   -- An editor may leave the file missing or empty for a moment while it saves.
   if path ~= game_file.PATH or not (files.read_text(path) or ""):find("%S") then return end
-  local values, problems = game_file.read()
+  local values, problems, warnings = game_file.read()
   if problems[1] then return log.error(table.concat(problems, "\n")) end
+  for _, warning in ipairs(warnings) do
+    log.warn_once(warning)
+  end
   local before = {}
   for _, key in ipairs(FIXED) do
     before[key] = settings[key]
@@ -59,9 +63,10 @@ local function on_change(path)
   end
 end
 
-local values, problems = game_file.read()
+local values, problems, warnings = game_file.read()
 apply(values)
 settings.problems, settings.problem = problems, problems[1] and table.concat(problems, "\n")
+settings.warnings = warnings
 files.on_change(on_change)
 
 return settings

@@ -95,7 +95,9 @@ end
 ---@return string whole
 function Test.ExpectError(text)
   text = check.value("Test.ExpectError", OPTIONAL_STRING, text) or ""
-  return journal.claim(text) or check.fail("Test.ExpectError: no unclaimed error contains %s", compare.show(text))
+  local whole = journal.claim(text)
+  if not whole then check.fail("Test.ExpectError: no unclaimed error contains %s", compare.show(text)) end
+  return whole --[[@as string]]
 end
 
 ---@return { Level: string, Text: string }[]

@@ -12,10 +12,10 @@ local PATH = game_file.PATH
 local MAX_ID_BYTES = 100
 
 ---Gives the value to keep, or `nil, why` and the keys that lead from this value to the wrong one.
----@alias neap.Setting fun(value: any): any, string?, any[]?
+---@alias neap.SettingReader fun(value: any): any, string?, any[]?
 
 ---@param kind neap.Kind
----@return neap.Setting setting Checks as the kind does, and keeps the value as it was written.
+---@return neap.SettingReader setting Checks as the kind does, and keeps the value as it was written.
 local function as_written(kind)
   return function(value)
     local _, why = kind.convert(value)
@@ -25,9 +25,9 @@ local function as_written(kind)
 end
 
 ---@param expected string
----@param item neap.Setting
+---@param item neap.SettingReader
 ---@param length integer?
----@return neap.Setting
+---@return neap.SettingReader
 local function list_of(expected, item, length)
   return function(value)
     if not kinds.is_list(value) or length and #value ~= length then return kinds.refuse(expected, value) end
@@ -79,7 +79,7 @@ local id = kinds.where(
   function(value) return type(value) == "string" and game_file.to_id(value) == value end
 ).convert
 
----@type neap.Setting
+---@type neap.SettingReader
 local function actions(value)
   if not is_object(value) then return kinds.refuse('an object, such as { "Jump": ["space"] }', value) end
   local names = list_of(
@@ -96,7 +96,7 @@ local function actions(value)
   return result
 end
 
----@type table<string, neap.Setting>
+---@type table<string, neap.SettingReader>
 local SETTINGS = {
   ["$schema"] = name, -- For editors.
   Version = kinds.where("int", "1, the only version that this neap reads", function(n) return n == 1 end).convert,
@@ -145,18 +145,32 @@ end
 
 ---@return table<string, any> values The good ones. A game need not have the file.
 ---@return string[] problems Each as "file:line: cause".
+---@return string[] warnings Likewise.
 function game_file.read()
-  if not files.exists(PATH) then return {}, { misspelt_path() } end
+  if not files.exists(PATH) then return {}, { misspelt_path() }, {} end
   local written, why = json.read(PATH)
-  if why then return {}, { why } end
+  if why then return {}, { why }, {} end
   if not is_object(written) then
-    return {}, { PATH .. ':1: expected an object of settings, such as { "Title": "Mine" }' }
+    return {}, { PATH .. ':1: expected an object of settings, such as { "Title": "Mine" }' }, {}
   end
-  local values, problems = {}, {}
+  local values, problems, warnings = {}, {}, {}
   for _, key in ipairs(sorted_keys(written)) do
-    values[key], problems[#problems + 1] = read_setting(key, written[key])
+    -- A misspelt key would lose a setting. Any other is the author's own note.
+    local list = (SETTINGS[key] or check.nearest(key, SETTINGS)) and problems or warnings
+    values[key], list[#list + 1] = read_setting(key, written[key])
   end
-  return values, problems
+  return values, problems, warnings
+end
+
+---@param settings neap.Settings
+---@return { path: string, place: string }[] named The files that the game starts from, and where each is named.
+function game_file.first_files(settings)
+  local named = {}
+  for i, prefab in ipairs(settings.Autoload) do
+    named[i] = { path = prefab, place = game_file.place({ "Autoload", i }) }
+  end
+  named[#named + 1] = settings.Scene and { path = settings.Scene, place = game_file.place({ "Scene" }) }
+  return named
 end
 
 return game_file

@@ -32,14 +32,11 @@ function packing.list_files()
   end
   if not paths[1] then error("there is no game to pack: nothing is in assets/ or scripts/", 0) end
 
-  local function need(path, ...)
-    if packed[path] then return end
-    local why = files.exists(path) and "only assets/ and scripts/ are packed" or "no such file"
-    problems[#problems + 1] = ("%s: %s: %s"):format(game_file.place({ ... }), path, why)
-  end
-  if settings.Scene then need(settings.Scene, "Scene") end
-  for i, path in ipairs(settings.Autoload) do
-    need(path, "Autoload", i)
+  for _, named in ipairs(game_file.first_files(settings)) do
+    if not packed[named.path] then
+      local why = files.exists(named.path) and "only assets/ and scripts/ are packed" or "no such file"
+      problems[#problems + 1] = ("%s: %s: %s"):format(named.place, named.path, why)
+    end
   end
   if problems[1] then error(table.concat(problems, "\n"), 0) end
   return paths

@@ -1,6 +1,8 @@
 -- The moments of a session, as the player calls them from C.
 local C = require "neap.c"
 local context = require "neap.context"
+local files = require "neap.files"
+local game_file = require "neap.player.game_file"
 local guard = require "neap.guard"
 local log = require "neap.log"
 local player = require "neap.player"
@@ -39,6 +41,9 @@ function session.open()
   if options.packed then copy_log_to_file() end
   if options.tools then require("neap.reload.window").install() end
   if settings.problem then log.error(settings.problem) end
+  for _, warning in ipairs(settings.warnings) do
+    log.warn_once(warning)
+  end
   if options.tools or options.profile then require("neap.tools.start").install() end
   return settings.Title, settings.Size[1], settings.Size[2], settings.PixelArt
 end
@@ -51,6 +56,12 @@ local function start()
   end
   if not (options.scene or settings.Scene or settings.Autoload[1]) then
     log.warning('there is nothing to play: assets/game.json names no "Scene". `neap new DIR` makes a game that has one')
+  end
+  for _, named in ipairs(game_file.first_files(settings)) do
+    local is_used = named.path ~= settings.Scene or not options.scene
+    if is_used and not files.exists(named.path) then
+      return nil, named.place .. ": " .. select(2, files.read(named.path))
+    end
   end
   return require("neap.boot").start(options.scene or settings.Scene)
 end

@@ -109,7 +109,7 @@ end
 ---@return string
 local function describe(pair)
   local path, at = "", pair
-  while at.parent do
+  while at and at.parent do
     path = (is_name(at.key) and "." .. at.key or "[" .. compare.show(at.key, 1) .. "]") .. path
     at = at.parent
   end

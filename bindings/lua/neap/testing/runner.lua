@@ -15,8 +15,9 @@ local ENTRIES_SHOWN = 20
 ---@param path string
 ---@return boolean
 local function is_in_another_game(path)
-  for slash in path:gmatch("()/") do
-    local folder = path:sub(1, slash)
+  local folder = ""
+  for name in path:gmatch("[^/]*/") do
+    folder = folder .. name
     if folder ~= "tests/" and files.exists(folder .. game_file.PATH) then return true end
   end
   return false
