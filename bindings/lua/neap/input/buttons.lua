@@ -1,6 +1,7 @@
 -- Which button has the focus, and how the mouse, the keyboard and gamepads move and press it.
 local canvas = require "neap.render.canvas"
 local input = require "neap.input"
+local kinds = require "neap.kinds"
 local messages = require "neap.world.messages"
 local roster = require "neap.input.roster"
 local signals = require "neap.input.signals"
@@ -167,7 +168,7 @@ end
 ---@param state table
 local function activate(state)
   local target = state.Target or state.entity
-  if state.Message and target.IsAlive then messages.from_asset(target, state.Message, state.Argument) end
+  if state.Message and target.IsAlive then messages.from_asset(target, state.Message, kinds.copy(state.Argument)) end
 end
 
 local function follow_mouse()
