@@ -16,6 +16,10 @@ target_link_libraries(neap_library PRIVATE neap_bindings)
 target_include_directories(neap_library INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/bindings/include>")
 set_target_properties(neap_library PROPERTIES OUTPUT_NAME neap EXPORT_NAME neap VERSION ${PROJECT_VERSION}
                                               SOVERSION ${PROJECT_VERSION_MAJOR})
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  # Hidden visibility does not cover the symbols that the linker adds.
+  target_link_options(neap_library PRIVATE "LINKER:--version-script=${PROJECT_SOURCE_DIR}/packaging/libneap.map")
+endif()
 
 add_executable(neap_embed_example examples/embed/host.c)
 target_link_libraries(neap_embed_example PRIVATE neap_library PkgConfig::luajit Threads::Threads)

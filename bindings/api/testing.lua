@@ -79,5 +79,5 @@ function Test.FinishJobs() end
 function Test.Pixel(x, y) end
 
 ---Draws the present state into a PNG file.
----@param path string On the disk, from the current folder.
+---@param path string Absolute, or from the game's folder.
 function Test.Screenshot(path) end

@@ -1,6 +1,7 @@
 """`neap test`: which cases run, what fails one, and what is reported."""
 
 from harness import GameTest
+from pictures import Picture
 
 
 class Runner(GameTest):
@@ -73,6 +74,12 @@ class Runner(GameTest):
         cases = 'it("saves", function() assert(Save.Write("slot", {})) end)'
         self.run_tests({"tests/a_test.lua": cases}, passed=1, failed=0, env={"TMPDIR": str(scratch)})
         self.assertEqual([*scratch.iterdir(), *self.home.iterdir()], [])
+
+    def test_a_screenshot_goes_into_the_games_folder(self):
+        cases = 'it("a", function() Test.Screenshot("shot.png") end)'
+        game = self.game({"tests/a_test.lua": cases}, settings={"Background": "#102030"})
+        self.neap("test", game, cwd=self.folder())
+        self.assertEqual(Picture.from_png(game / "shot.png").count((16, 32, 48)), 320 * 240)
 
     def test_bad_settings_exit_with_2(self):
         game = self.game({"tests/a_test.lua": 'it("a", print)'}, settings={"Size": 3})

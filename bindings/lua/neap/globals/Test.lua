@@ -1,9 +1,12 @@
 -- What a test case drives the game with. It is there under `neap test` alone.
 if not require("neap.player").options.testing then return false end
 
+local ffi = require "ffi"
+local C = require "neap.c"
 local check = require "neap.check"
 local color = require "neap.color"
 local compare = require "neap.testing.compare"
+local context = require "neap.context"
 local files = require "neap.files"
 local guard = require "neap.guard"
 local journal = require "neap.testing.journal"
@@ -135,6 +138,7 @@ end
 function Test.Screenshot(path)
   check.value("Test.Screenshot", kinds.string, path)
   check_idle("Test.Screenshot")
+  if not path:find("^/") then path = ffi.string(C.neap_files_folder(context.files)) .. "/" .. path end
   local _, why = require("neap.render.picture").screenshot(path)
   if why then check.fail("Test.Screenshot: %s", why) end
 end
