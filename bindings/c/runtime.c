@@ -1,5 +1,7 @@
 #include "runtime.h"
 
+#include "chunks.h"
+#include "core/heap.h"
 #include "exports.h"
 
 #include <lualib.h>
@@ -10,10 +12,11 @@ static const char *const LOADER = "neap/loader.lua";
 
 /* load(file): the compiled chunk of an embedded file, or nothing. */
 static int load_embedded(lua_State *L) {
+    neap_chunks *chunks = lua_touserdata(L, lua_upvalueindex(1));
     const char *name = luaL_checkstring(L, 1);
     for (const neap_embedded *file = neap_runtime_files; file->name; file++) {
         if (strcmp(file->name, name) != 0) continue;
-        if (luaL_loadbuffer(L, file->bytes, file->size, lua_pushfstring(L, "=[neap] %s", name))) return lua_error(L);
+        if (neap_chunks_load(chunks, L, file, lua_pushfstring(L, "=[neap] %s", name))) return lua_error(L);
         return 1;
     }
     return 0;
@@ -35,7 +38,8 @@ static void push_host(lua_State *L, const neap_runtime_context *context) {
     set_pointer(L, "functions", (void *)neap_ffi_functions);
     lua_pushstring(L, neap_ffi_declarations);
     lua_setfield(L, -2, "declarations");
-    lua_pushcfunction(L, load_embedded);
+    lua_pushlightuserdata(L, context->chunks);
+    lua_pushcclosure(L, load_embedded, 1);
     lua_setfield(L, -2, "load");
 
     lua_newtable(L);
@@ -53,7 +57,8 @@ static void push_host(lua_State *L, const neap_runtime_context *context) {
 static int open_runtime(lua_State *L) {
     const neap_runtime_context *context = lua_touserdata(L, 1);
     luaL_openlibs(L);
-    lua_pushcfunction(L, load_embedded);
+    lua_pushlightuserdata(L, context->chunks);
+    lua_pushcclosure(L, load_embedded, 1);
     lua_pushstring(L, LOADER);
     lua_call(L, 1, 1);
     push_host(L, context);
@@ -70,7 +75,8 @@ static bool pop_error(lua_State *L, neap_error *error) {
 }
 
 lua_State *neap_runtime_new(neap_runtime_context context, neap_error *error) {
-    lua_State *L = luaL_newstate();
+    lua_State *L = lua_newstate(neap_heap_resize, neap_heap_new());
+    if (!L) L = luaL_newstate(); /* A LuaJIT built without GC64 takes no other allocator. */
     if (!L) {
         neap_fail(error, "no memory for a Lua state");
         return NULL;

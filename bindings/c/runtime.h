@@ -13,6 +13,7 @@ typedef struct {
     void *engine, *player;
     neap_log *log;
     neap_files *files;
+    struct neap_chunks *chunks; /* May be NULL. */
 } neap_runtime_context;
 
 /* The state has the standard library and no engine globals. Close it with lua_close. */

@@ -90,7 +90,8 @@ neap_session *neap_session_new(struct neap_player *player, neap_log *log, neap_f
     neap_session *session = &whole->session;
     whole->player = player;
     session->engine = neap_engine_new(log, files);
-    session->L = whole->state = neap_runtime_new((neap_runtime_context){session->engine, player, log, files}, error);
+    neap_runtime_context context = {session->engine, player, log, files, player->chunks};
+    session->L = whole->state = neap_runtime_new(context, error);
     if (!whole->state || !boot(whole, error)) {
         free_whole(whole);
         return NULL;

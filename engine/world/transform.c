@@ -42,8 +42,10 @@ uint32_t neap_world_take_spoiled(neap_world *world) {
 }
 
 void neap_world_sweep(neap_world *world) {
-    for (uint32_t slot = 1; slot < world->entity_slots; slot++)
+    for (uint32_t slot = 1; slot < world->entity_slots; slot++) {
+        if (slot + 16 < world->entity_slots) __builtin_prefetch(world->entities[slot + 16].transform);
         if (world->entities[slot].flags & NEAP_USED) neap_world_local_pose(world, slot);
+    }
 }
 
 static double handedness(const neap_pose *pose) { return (pose->scale_x < 0) != (pose->scale_y < 0) ? -1 : 1; }

@@ -24,13 +24,28 @@ local MAX_ENTITIES, NONE = C.NEAP_MAX_ENTITIES, {}
 
 local spawn = {}
 
+-- Transforms are made many at a time, so that they lie side by side for the loops that walk them all.
+local spares, next_spare = {}, 1
+local function take_transform()
+  if not spares[next_spare] then
+    for i = 1, 128 do
+      spares[i] = new_transform()
+    end
+    next_spare = 1
+  end
+  local shared = spares[next_spare]
+  spares[next_spare], next_spare = false, next_spare + 1
+  return shared
+end
+
 ---@param node neap.Node
 ---@param parent integer
 ---@param x number
 ---@param y number
 ---@return neap.EntityHandle
 local function make_entity(node, parent, x, y)
-  local shared = new_transform(x, y, node.Rotation, node.Scale.X, node.Scale.Y, 0)
+  local shared = take_transform()
+  shared.X, shared.Y, shared.Rotation, shared.ScaleX, shared.ScaleY = x, y, node.Rotation, node.Scale.X, node.Scale.Y
   local slot = world_spawn(world, shared, parent, nil)
   -- The nil makes room for its first component.
   local entity = setmetatable({ nil, _slot = slot, _transform = shared, _sole = false }, ENTITY) --[[@as any]]
@@ -247,6 +262,24 @@ function spawn.entity(source, overrides)
   return entity
 end
 
+---Builds a node's parts and children on an entity that exists.
+---@param call string
+---@param entity neap.EntityHandle
+---@param node neap.Node
+local function extend(call, entity, node)
+  -- Checking the node may have loaded scripts, which may have done anything.
+  if not registry.entity_is_alive(entity._slot) then check.fail("%s: %s was destroyed", call, tostring(entity)) end
+  if node.size > 1 then
+    check_room(call, node.size - 1)
+    if C.neap_world_depth(world, entity._slot) + node.height - 1 > C.NEAP_MAX_DEPTH then
+      check.fail("%s: past the limit of %d levels of hierarchy", call, C.NEAP_MAX_DEPTH)
+    end
+  end
+  local depth = guard.enter(call)
+  complete(node, entity)
+  state.depth = depth
+end
+
 ---Entity:AddComponent
 ---@param entity neap.EntityHandle
 ---@param wanted any
@@ -262,18 +295,21 @@ function spawn.component(entity, wanted, properties)
   end
   if not node then return check.fail("%s: %s", call, why) end
 
-  -- Loading the type's script may have done anything.
-  if not registry.entity_is_alive(entity._slot) then check.fail("%s: %s was destroyed", call, tostring(entity)) end
-  if node.size > 1 then
-    check_room(call, node.size - 1)
-    if C.neap_world_depth(world, entity._slot) + node.height - 1 > C.NEAP_MAX_DEPTH then
-      check.fail("%s: past the limit of %d levels of hierarchy", call, C.NEAP_MAX_DEPTH)
-    end
-  end
-  local depth, index = guard.enter(call), #entity + 1
-  complete(node, entity)
-  state.depth = depth
+  local index = #entity + 1
+  extend(call, entity, node)
   return entity[index]
+end
+
+---Builds more children below an entity, as for a map's objects.
+---@param call string
+---@param entity neap.EntityHandle
+---@param nodes neap.Node[] From `plans.list`.
+function spawn.children(call, entity, nodes)
+  local holder = { parts = NONE, children = nodes, size = 1, height = 1 }
+  for _, node in ipairs(nodes) do
+    holder.size, holder.height = holder.size + node.size, math.max(holder.height, node.height + 1)
+  end
+  extend(call, entity, holder --[[@as neap.Node]])
 end
 
 ---Builds the roots of a scene together, from a phase.
