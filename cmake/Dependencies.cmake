@@ -4,7 +4,7 @@ find_package(Threads REQUIRED)
 
 set(missing "")
 set(NEAP_ENGINE_LIBRARIES Threads::Threads m)
-foreach(name IN ITEMS luajit sdl2 SDL2_image SDL2_ttf sndfile libuv jansson expat zlib libzstd)
+foreach(name IN ITEMS luajit sdl2 SDL2_image SDL2_ttf sndfile libpng libuv jansson expat zlib libzstd)
   pkg_check_modules(${name} QUIET IMPORTED_TARGET ${name})
   if(NOT ${name}_FOUND)
     list(APPEND missing ${name})

@@ -120,6 +120,8 @@ function check.suggest(name, known)
   return nearest and '; did you mean "' .. nearest .. '"?' or ""
 end
 
+local ASKING = "?names"
+
 ---Raises for a property that an engine object does not have.
 ---@param owner string
 ---@param key any
@@ -131,7 +133,15 @@ function check.unknown(owner, key, ...)
       known[name] = true
     end
   end
+  if key == ASKING then error(known, 0) end
   check.fail("%s has no property %s%s", owner, check.describe(key), check.suggest(key, known))
+end
+
+---@param object any
+---@return table<string, true>? names Those of an engine object, which it tells when asked for one that it lacks.
+function check.names_of(object)
+  local ok, known = pcall(function() return object[ASKING] end)
+  return not ok and type(known) == "table" and known or nil
 end
 
 ---@class neap.ObjectProperty

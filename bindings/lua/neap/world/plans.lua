@@ -387,10 +387,13 @@ end
 
 ---@param descriptions table[]? They may refer to one another by `Id`.
 ---@param origin neap.Origin? Where they are written.
+---@param findings string[]? With `visit`, as in `plans.audit`.
+---@param visit neap.Visitor?
 ---@return neap.Node[]?
 ---@return string? why
-function plans.list(descriptions, origin)
-  return problems.catch(read_roots, { file = false, keys = {}, origin = origin }, descriptions or NONE, "Objects")
+function plans.list(descriptions, origin, findings, visit)
+  local reading = { file = false, keys = {}, origin = origin, findings = findings, visit = visit }
+  return problems.catch(read_roots, reading, descriptions or NONE, "Objects")
 end
 
 ---@param scene string|table A path in its one spelling, or a scene from a script.
