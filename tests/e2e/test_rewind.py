@@ -9,7 +9,7 @@ RUNNER = """
     function Main:PrePhysics()
       if Input.Pressed("space") then self.jumps = self.jumps + 1 end
       self.Transform.X = self.Transform.X + STEP
-      print(Time.FrameCount, self.Transform.X, self.jumps, Input.Held("d"), Input.Mouse().X, math.random(1000))
+      print(Time.FrameCount, self.Transform.X, self.jumps, Input.Held("d"), Input.Mouse().X, math.random(), STEP)
     end
     function Main:OnGUI() Draw.Text(math.random() .. #Save.List(), { 0, 0 }) end
 """
@@ -57,10 +57,10 @@ class Windowed(GameTest):
         window = self.play("--unthrottled")
         window.key("space")
         window.hold("d")
-        held_at = int(window.expect(r"^(\d+)\t\d+\t1\ttrue")[1])
+        window.expect("\t1\ttrue\t")
         self.played.edit("scripts/Main.lua", "STEP = 1", "STEP = 2")
-        edited_at = int(window.expect_log(r"frame (\d+).*scripts/Main.lua")[1])
-        window.expect(f"^{max(held_at, edited_at) + 55}\t")
+        edited_at = int(window.expect(r"^(\d+)\t.*\t2$")[1])
+        window.expect(f"^{edited_at + 55}\t")
         window.key("F7")
         window.release("d")
         self.played.edit("scripts/Main.lua", "STEP = 2", "STEP = 1000")
@@ -76,6 +76,6 @@ class Windowed(GameTest):
         turn = next(i for i, frame in enumerate(frames) if int(frame[0]) != i + 1)
         self.assertEqual(landed, turn - 50)
         there, first_time, again = frames[landed - 1], frames[landed], frames[turn]
-        self.assertEqual(again, [str(landed + 1), str(int(there[1]) + 1000), "1", "false", *first_time[4:]])
+        self.assertEqual(again, [str(landed + 1), str(int(there[1]) + 1000), "1", "false", *first_time[4:6], "1000"])
         self.assertNotIn("not exact", window.stderr)
         self.assertEqual(frames_of(self.replay("--replay-edits").stdout), frames[:landed] + frames[turn:])

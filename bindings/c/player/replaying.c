@@ -89,7 +89,6 @@ bool neap_player_begin_replay(neap_player *player, neap_error *error) {
 
 void neap_player_land(neap_player *player) {
     set_hurrying(player, false);
-    player->paused = player->replay->was_paused;
     player->replay->rewind_to = 0;
 }
 

@@ -1,6 +1,6 @@
 -- Plain data as bytes, exactly, for saves and jobs. Equal data built in the same way gives equal bytes.
 --
--- A value is a tag, then what the tag calls for. A count is 7 bits a byte, lowest first. Strings and tables are numbered
+-- A value is a tag, then what that calls for. A count is 7 bits a byte, lowest first. Strings and tables are numbered
 -- as they end, and one that is met again is written as its number, so shared tables stay shared and take no more room.
 local buffer = require "string.buffer"
 local ffi = require "ffi"
@@ -142,7 +142,7 @@ local function put_numbered(encoder, value, depth)
   end
   if number then
     out:put(char(AGAIN))
-    put_count(out, number)
+    put_count(out, number --[[@as integer]])
     return height
   end
   if type(value) == "table" then
@@ -209,7 +209,7 @@ function codec.encode(...)
     local ok, why = pcall(put_value, encoder, values[i], 0)
     if not ok then return nil, tostring(why), i end
   end
-  return encoder.out:get()
+  return (encoder.out:get())
 end
 
 ---@class neap.Decoder

@@ -67,8 +67,11 @@ end
 ---@param bytes string "log", a level and a text, or "call" and what `named_call.pack` made.
 local function run_post(bytes)
   local values = assert(codec.decode_all(bytes))
-  if values[1] == "log" then return log[values[2]](values[3]) end
-  named_call.run("GameThread.Post", values[2])
+  if values[1] == "call" then
+    named_call.run("GameThread.Post", values[2])
+  elseif not (context.reloads and require("neap.reload.refusals").is_repeat(values[3])) then
+    log[values[2]](values[3])
+  end
 end
 
 ---@param job neap.Job

@@ -20,15 +20,16 @@ function json.decode(text, name)
   return value
 end
 
--- Kept until the collector wants them, so that a warning for each of many values does not read the file each time.
-local outlines = setmetatable({}, { __mode = "v" })
-local latest = {}
+-- Kept until that file is read or saved again, so that a warning for each of many values does not parse it each time.
+local outlines = {} ---@type table<string, table>
+
+files.on_touch(function(path) outlines[path] = nil end)
 
 ---@param path string
 ---@return any value
 ---@return string? why
 function json.read(path)
-  outlines[path], latest[1] = nil, nil
+  outlines[path] = nil
   local text, why = files.read(path)
   if not text then return nil, why end
   return json.decode(text, path)
@@ -40,7 +41,7 @@ end
 function json.line_of(path, keys)
   local node = outlines[path] or native.outline(files.read(path) or "")
   if not node then return nil end
-  outlines[path], latest[1] = node, node
+  outlines[path] = node
   for _, key in ipairs(keys) do
     local inner = node[2] and node[2][key]
     if not inner then break end

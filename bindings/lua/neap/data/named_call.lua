@@ -17,7 +17,8 @@ function named_call.copy(call, noun, first, ...)
     check.fail("%s: past the limit of %d %ss; use a table", call, MAX_VALUES, noun)
   end
   local bytes, why, which = codec.encode(...)
-  return bytes or check.fail("%s: %s %d%s", call, noun, first + which - 1, why)
+  if not bytes then check.fail("%s: %s %d%s", call, noun, first + which - 1, why) end
+  return bytes --[[@as string]]
 end
 
 ---@class neap.NamedCall
@@ -41,7 +42,7 @@ end
 ---@return any ...
 function named_call.run(call, packed)
   local module = _G.require(packed.module)
-  local fn = type(module) == "table" and module[packed.name]
+  local fn = type(module) == "table" and module[packed.name] --[[@as any]]
   if type(fn) ~= "function" then
     local advice = type(module) == "table" and check.suggest(packed.name, module) or "; it must return a table"
     check.fail('%s: the module "%s" has no function "%s"%s', call, packed.module, packed.name, advice)

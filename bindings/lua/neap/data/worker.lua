@@ -17,7 +17,7 @@ local INSTRUCTIONS_BETWEEN_CHECKS = 100000
 local handle ---@type ffi.cdata*? The neap_worker.
 local edition ---@type integer
 
----Ends a cancelled job, whatever `pcall` surrounds its loop. Compiled code calls no hook, and runs on at the lowest priority.
+---Ends a cancelled job, whatever `pcall` surrounds its loop. Compiled code calls no hook, and so runs on.
 local function stop_if_cancelled()
   if not C.neap_worker_is_stopped(handle) then return end
   debug.sethook(stop_if_cancelled, "", 1)
@@ -32,7 +32,7 @@ local function post(...)
 end
 
 ---@param what string
-local function refuse(what) check.fail("%s can only be used on the game thread, and this is a job on a worker", what) end
+local function refuse(what) check.fail("%s can only be used on the game thread, not in a job", what) end
 
 ---@param name string
 ---@param functions table<string, function>? Those that work here.

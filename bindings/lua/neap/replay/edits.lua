@@ -2,7 +2,7 @@
 local ffi = require "ffi"
 local C = require "neap.c"
 local codec = require "neap.data.codec"
-local commands = require("neap.host").load("neap/tools/edits.lua") and require "neap.tools.edits" or { listen = type }
+local commands = require "neap.tools.edits"
 local context = require "neap.context"
 local files = require "neap.files"
 local guard = require "neap.guard"

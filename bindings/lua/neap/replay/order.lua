@@ -1,8 +1,8 @@
 -- A `pairs` whose order is the same in every run: numbers rising, strings by their bytes, false, true, entities and
 -- components as they were created, and last the keys that have nothing but an address to go by.
 --
--- Each call checks, in one compiled pass, that an order worked out earlier still has exactly the table's keys. What a loop
--- sees must never depend on which cache served it: keys added meanwhile are not visited, and cleared ones are skipped.
+-- Each call checks, in one compiled pass, that an order worked out earlier still has exactly the table's keys. What a
+-- loop sees never depends on which cache served it: keys added meanwhile are not visited, and cleared ones are skipped.
 local check = require "neap.check"
 local context = require "neap.context"
 
@@ -138,8 +138,8 @@ local function sorted_groups(t, earlier)
   table.sort(groups[NUMBER])
   table.sort(groups[STRING])
   if #groups[CREATED] > 1 then sort_by_rank(groups[CREATED]) end
-  for i = 1, earlier and OTHER or 0 do
-    groups[i] = merge(t, (earlier --[[@as neap.KeyOrder]]).groups[i], groups[i], COMPARISONS[i])
+  for i, old in ipairs(earlier and earlier.groups or {}) do
+    groups[i] = merge(t, old, groups[i], COMPARISONS[i])
   end
   return groups
 end
@@ -180,7 +180,9 @@ local function step_for(t)
   known = new_order(sorted_groups(t, own))
   local holds_objects = #known.groups[CREATED] + #known.groups[OTHER] > 0
   by_table[t], by_table_weakly[t] = not holds_objects and known or nil, holds_objects and known or nil
-  by_first_key[first] = known
+  by_first_key[
+    first --[[@as any]]
+  ] = known
   return known.step
 end
 

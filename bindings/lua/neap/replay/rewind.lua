@@ -1,5 +1,5 @@
--- F6. The game restarts, follows its own recording silently and at full speed to five seconds ago, and then hears of the
--- files that were edited since.
+-- F6. The game restarts, follows its own recording silently and at full speed to five seconds ago, and then hears of
+-- the files that were edited since.
 local C = require "neap.c"
 local context = require "neap.context"
 local log = require "neap.log"
@@ -40,6 +40,7 @@ end
 ---@param first_difference number? The first frame that was not as recorded.
 function rewind.land(first_difference)
   C.neap_player_land(context.player)
+  if replay.was_paused then require("neap.tools.pause").set(true) end
   local edited = 0
   if not player.options.replay then
     tape.stop_playing()
@@ -49,6 +50,7 @@ function rewind.land(first_difference)
   local keeping = edited > 0 and (", keeping the edits to %d %s"):format(edited, edited == 1 and "file" or "files")
     or ""
   log.info(("rewound to frame %d%s"):format(context.clock.frame, keeping))
+  require("neap.reload.overlay").notify("Rewound" .. keeping)
   if first_difference and not player.options.replay then
     local cause = "something in the game follows the wall clock, a file or the pictures"
     log.warning(("the rewind is not exact, from frame %d on: %s"):format(first_difference, cause))
@@ -72,10 +74,10 @@ local function hush()
   _G.print = function(...)
     if not is_under_way() then print(...) end
   end
-  _G.io.write = function(...)
+  rawset(_G.io, "write", function(...)
     if is_under_way() and io.output() == io.stdout then return io.stdout end
     return write(...)
-  end
+  end)
 end
 
 ---@param width number

@@ -1,4 +1,4 @@
--- What this session records and what it follows, a frame at a time. In a run that does neither, it passes everything by.
+-- What this session records and what it follows, a frame at a time. In a run with neither, it passes everything by.
 local ffi = require "ffi"
 local C = require "neap.c"
 local codec = require "neap.data.codec"

@@ -1,0 +1,1 @@
+return { Of = function(n) return 2 * n end }
