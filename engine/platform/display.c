@@ -7,6 +7,10 @@
 #include <math.h>
 #include <string.h>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 enum { USUAL_REFRESH_RATE = 60 };
 
 struct neap_display {
@@ -82,6 +86,15 @@ static bool fell_back(void) {
     return !(wanted && *wanted) && (strcmp(driver, "offscreen") == 0 || strcmp(driver, "dummy") == 0);
 }
 
+/* A software driver takes and frees megabytes in each picture. If glibc returns them to the system every time, faulting
+ * them in again is a fifth of the picture's cost. */
+static void keep_freed_memory(void) {
+#ifdef __GLIBC__
+    mallopt(M_MMAP_THRESHOLD, 16 << 20);
+    mallopt(M_TRIM_THRESHOLD, 128 << 20);
+#endif
+}
+
 bool neap_display_open_window(neap_display *display, const char *title, bool vsync, neap_error *error) {
     neap_error cause = {"neither X11 nor Wayland answers"};
     if (!start_video(display, &cause) || fell_back()) {
@@ -97,6 +110,7 @@ bool neap_display_open_window(neap_display *display, const char *title, bool vsy
                          "without one",
                          cause.message);
     }
+    keep_freed_memory();
     display->vsync = SDL_GL_SetSwapInterval(vsync) == 0 && vsync;
     display->windowed = display->visible = true;
     return true;

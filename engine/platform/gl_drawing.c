@@ -6,6 +6,10 @@
 #include <math.h>
 #include <string.h>
 
+/* Quads go in pieces that all share one small buffer of indices. Mesa's software driver takes 1,024 indices at a time,
+ * and draws a quad as one rectangle only if no piece is cut in the middle of one. */
+enum { QUADS_IN_PIECE = 170, PIECES_IN_CALL = 256 };
+
 static bool load_functions(neap_gl *gl, neap_error *error) {
 #define ROW(name) {"gl" #name, offsetof(neap_gl, name)},
     static const struct {
@@ -34,6 +38,13 @@ static void describe_input(const neap_gl *gl, GLuint location, GLint count, GLen
     gl->VertexAttribPointer(location, count, type, type == GL_UNSIGNED_BYTE, sizeof(neap_vertex), as_pointer(offset));
 }
 
+static void upload_indices(const neap_gl *gl) {
+    static const uint16_t CORNERS[] = {0, 1, 2, 0, 2, 3};
+    uint16_t indices[QUADS_IN_PIECE * 6];
+    for (size_t i = 0; i < NEAP_COUNT(indices); i++) indices[i] = (uint16_t)(i / 6 * 4 + CORNERS[i % 6]);
+    gl->BufferData(GL_ELEMENT_ARRAY_BUFFER, sizeof indices, indices, GL_STATIC_DRAW);
+}
+
 neap_gpu *neap_gpu_new(neap_error *error) {
     neap_gpu *gpu = neap_alloc(1, sizeof *gpu);
     const neap_gl *gl = &gpu->gl;
@@ -48,6 +59,7 @@ neap_gpu *neap_gpu_new(neap_error *error) {
     gl->GenBuffers(2, buffers);
     gl->BindBuffer(GL_ARRAY_BUFFER, buffers[0]);
     gl->BindBuffer(GL_ELEMENT_ARRAY_BUFFER, buffers[1]);
+    upload_indices(gl);
     describe_input(gl, NEAP_GL_POSITION, 2, GL_FLOAT, offsetof(neap_vertex, x));
     describe_input(gl, NEAP_GL_TEXEL, 2, GL_FLOAT, offsetof(neap_vertex, u));
     describe_input(gl, NEAP_GL_COLOR, 4, GL_UNSIGNED_BYTE, offsetof(neap_vertex, color));
@@ -67,15 +79,6 @@ void neap_gpu_free(neap_gpu *gpu) {
 }
 
 static void upload(neap_gpu *gpu, const neap_vertex *vertices, size_t quads) {
-    if (quads > gpu->indexed_quads) {
-        static const uint32_t CORNERS[] = {0, 1, 2, 0, 2, 3};
-        gpu->indexed_quads = quads * 2;
-        size_t count = gpu->indexed_quads * 6;
-        uint32_t *indices = neap_alloc(count, sizeof *indices);
-        for (size_t i = 0; i < count; i++) indices[i] = (uint32_t)(i / 6 * 4) + CORNERS[i % 6];
-        gpu->gl.BufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)(count * sizeof *indices), indices, GL_STATIC_DRAW);
-        free(indices);
-    }
     if (quads)
         gpu->gl.BufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(quads * 4 * sizeof *vertices), vertices, GL_STREAM_DRAW);
 }
@@ -113,14 +116,27 @@ static void clip_to(const neap_gl *gl, const neap_draw_list *list, neap_area cli
     gl->Scissor(viewport.x + left, viewport.y + viewport.height - bottom, right - left, bottom - top);
 }
 
+static void draw_quads(const neap_gl *gl, uint32_t first, uint32_t count) {
+    static const void *const FROM_START[PIECES_IN_CALL] = {0};
+    GLsizei sizes[PIECES_IN_CALL];
+    GLint starts[PIECES_IN_CALL];
+    for (uint32_t done = 0; done < count;) {
+        GLsizei pieces = 0;
+        for (; pieces < PIECES_IN_CALL && done < count; pieces++, done += QUADS_IN_PIECE) {
+            sizes[pieces] = (GLsizei)SDL_min(count - done, QUADS_IN_PIECE) * 6;
+            starts[pieces] = (GLint)(first + done) * 4;
+        }
+        gl->MultiDrawElementsBaseVertex(GL_TRIANGLES, sizes, GL_UNSIGNED_SHORT, FROM_START, pieces, starts);
+    }
+}
+
 static void draw_batch(neap_gpu *gpu, const neap_draw_list *list, const neap_batch *batch, const float image_size[2]) {
     const neap_gl *gl = &gpu->gl;
     neap_gl_use_program(gpu, list, batch, image_size);
     gl->BindTexture(GL_TEXTURE_2D, batch->texture->name);
     gl->BlendFunc(batch->blend == NEAP_BLEND_MULTIPLY ? GL_DST_COLOR : GL_ONE,
                   batch->blend == NEAP_BLEND_ADD ? GL_ONE : GL_ONE_MINUS_SRC_ALPHA);
-    gl->DrawElements(GL_TRIANGLES, (GLsizei)(batch->count * 6), GL_UNSIGNED_INT,
-                     as_pointer((size_t)batch->first * 6 * sizeof(uint32_t)));
+    draw_quads(gl, batch->first, batch->count);
 }
 
 static void draw_batches(neap_gpu *gpu, const neap_draw_list *list, size_t first, size_t end, neap_area viewport) {
