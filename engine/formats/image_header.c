@@ -27,14 +27,8 @@ static bool has(span file, size_t at, const char *text) {
     return at + strlen(text) <= file.size && memcmp(file.bytes + at, text, strlen(text)) == 0;
 }
 
-/* SDL_image goes on decoding after a read falls short, so the chunks are counted first. */
 static neap_image_header read_png(span file) {
-    size_t at = 8;
-    while (at + 12 <= file.size && !has(file, at + 4, "IEND")) at += 12 + (size_t)big_endian(file, at, 4);
-    neap_image_header header = {"PNG", big_endian(file, 16, 4), big_endian(file, 20, 4)};
-    bool too_large = header.width > NEAP_MAX_IMAGE_SIDE || header.height > NEAP_MAX_IMAGE_SIDE;
-    if (!has(file, 12, "IHDR") || (at + 12 > file.size && !too_large)) header.width = 0;
-    return header;
+    return (neap_image_header){"PNG", has(file, 12, "IHDR") ? big_endian(file, 16, 4) : 0, big_endian(file, 20, 4)};
 }
 
 static neap_image_header read_jpeg(span file) {

@@ -12,8 +12,8 @@ typedef struct {
     uint32_t width, height;
 } neap_image_header;
 
-/* Goes by the contents; only TGA, which has no signature, needs `path` to end in ".tga". Fails for another format, for
- * a PNG that is cut short, and past the limit. */
+/* Goes by the contents; only TGA, which has no signature, needs `path` to end in ".tga". Fails for another format, and
+ * past the limit. */
 bool neap_image_header_read(const char *path, const void *bytes, size_t size, neap_image_header *header,
                             neap_error *error);
 

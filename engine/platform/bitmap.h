@@ -1,4 +1,4 @@
-/* Image files, to pixels and back. Needs no window. */
+/* Image files, as pixels. Needs no window. */
 #ifndef NEAP_PLATFORM_BITMAP_H
 #define NEAP_PLATFORM_BITMAP_H
 
@@ -15,8 +15,5 @@ typedef struct {
 
 /* Gives RGBA bytes with plain alpha. An image past the limit is refused before it is decoded. */
 bool neap_bitmap_decode(const char *path, neap_bytes file, neap_bitmap *bitmap, neap_error *error);
-
-/* Takes RGB bytes, and a path on the disk. */
-bool neap_bitmap_save_png(const char *path, neap_bitmap bitmap, neap_error *error);
 
 #endif

@@ -1,5 +1,6 @@
 #include "render/renderer.h"
 
+#include "formats/png_file.h"
 #include "render/state.h"
 
 static void free_renderer(void *self) {
@@ -114,9 +115,9 @@ uint32_t neap_renderer_pixel(neap_renderer *renderer, int x, int y) {
 
 bool neap_renderer_save(neap_renderer *renderer, const char *path, neap_error *error) {
     neap_view view = renderer->view;
-    neap_bitmap bitmap = {view.width, view.height, neap_alloc((size_t)view.width * (size_t)view.height, 3)};
-    neap_gpu_read(renderer->gpu, (neap_area){0, 0, view.width, view.height}, bitmap.pixels);
-    bool ok = neap_bitmap_save_png(path, bitmap, error);
-    free(bitmap.pixels);
+    uint8_t *pixels = neap_alloc((size_t)view.width * (size_t)view.height, 3);
+    neap_gpu_read(renderer->gpu, (neap_area){0, 0, view.width, view.height}, pixels);
+    bool ok = neap_png_save(path, view.width, view.height, pixels, error);
+    free(pixels);
     return ok;
 }
