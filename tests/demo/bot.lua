@@ -57,7 +57,7 @@ local function walk_until(direction, condition)
   steer(0)
 end
 
--- Waits on a plank, at the end that is nearer the boss, and backs off when he leaps. Comes down on him when he is dazed.
+-- Waits at the near end of a plank, backs off when the boss leaps, and comes down on him when he is dazed.
 local function fight(hero, boss)
   local hazard, animator = boss:GetComponent("Hazard"), boss:GetComponent("Animator")
   local floor, side = boss.Transform.Y, 1

@@ -68,6 +68,20 @@ class Sound(GameTest):
         self.player.key("F5")
         self.expect_mix(0, 0)
 
+    def test_a_rewind_takes_the_music_up_again(self):
+        main = """
+        function Main:OnBeginSimulation() Audio.PlayMusic("assets/music.wav") end
+        function Main:PrePhysics()
+          if Input.Pressed("1") then Audio.StopMusic() end
+        end
+        """
+        self.listen(self.game({"assets/music.wav": steady(1000)}, main=main))
+        self.expect_mix(1000, 1000)
+        self.player.key("1")
+        self.expect_mix(0, 0)
+        self.player.key("F6")
+        self.expect_mix(1000, 1000)
+
     def test_no_device_is_only_a_warning(self):
         main = 'function Main:OnBeginSimulation() print(Audio.Play("assets/hum.wav").IsPlaying) end'
         game = self.game({"assets/hum.wav": steady(1)}, main=main)

@@ -1,13 +1,13 @@
 local C = require "neap.c"
 local actions = require "neap.input.actions"
 local check = require "neap.check"
-local context = require "neap.context"
 local controls = require "neap.input.controls"
 local input = require "neap.input"
 local kinds = require "neap.kinds"
 local raw = require "neap.input.raw"
 local signals = require "neap.input.signals"
 local vec = require "neap.vec"
+local voices = require "neap.sound.voices"
 
 local need, value = actions.need, signals.value
 
@@ -121,7 +121,7 @@ function Input.Rumble(strength, seconds, pad)
   check.value("Input.Rumble: seconds", kinds.non_negative, seconds)
   check.value("Input.Rumble: pad", PAD_NUMBER, pad)
   local devices = raw.devices()
-  if not devices or context.player.mixer ~= nil and C.neap_mixer_is_muted(context.player.mixer) then return end
+  if not devices or voices.is_muted() then return end
   for number = pad or 1, pad or controls.MAX_PADS do
     C.neap_devices_rumble(devices, number - 1, strength, seconds)
   end

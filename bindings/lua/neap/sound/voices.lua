@@ -35,7 +35,17 @@ local live = {} ---@type neap.Voice[]
 local bus_volumes = {} ---@type table<string, number>
 local joined, was_muted = false, false
 
-local mixer = context.player and context.player.mixer ~= nil and context.player.mixer or nil
+---@return any mixer Nil in a headless run, and until the window has opened.
+local function find_mixer()
+  local player = context.player
+  return player and player.mixer ~= nil and player.mixer or nil
+end
+
+---@return boolean muted True while a rewind plays the game again.
+function voices.is_muted()
+  local mixer = find_mixer()
+  return mixer ~= nil and C.neap_mixer_is_muted(mixer)
+end
 
 ---@param bus string
 ---@return number
@@ -54,6 +64,7 @@ end
 ---@param voice neap.Voice
 ---@param fade number
 local function sound_out(voice, fade)
+  local mixer = find_mixer()
   if not mixer then return end
   if voice.number then C.neap_mixer_stop(mixer, voice.number, 0) end
   was_muted = was_muted or C.neap_mixer_is_muted(mixer)
@@ -64,7 +75,7 @@ end
 ---Call it after changing a voice's Volume, Pitch, Pan, Loop or Bus.
 ---@param voice neap.Voice
 function voices.update(voice)
-  if voice.number then C.neap_mixer_change(mixer, voice.number, settings_of(voice)) end
+  if voice.number then C.neap_mixer_change(find_mixer(), voice.number, settings_of(voice)) end
 end
 
 ---@param voice neap.Voice
@@ -79,7 +90,7 @@ local function advance(voice, seconds)
 end
 
 local function advance_all()
-  local muted = mixer ~= nil and C.neap_mixer_is_muted(mixer)
+  local muted = voices.is_muted()
   local resuming, kept = was_muted and not muted, 0
   was_muted = muted
   for i = 1, #live do
@@ -111,7 +122,7 @@ end
 ---@param voice neap.Voice
 ---@param fade number
 function voices.stop(voice, fade)
-  if voice.number then C.neap_mixer_stop(mixer, voice.number, fade) end
+  if voice.number then C.neap_mixer_stop(find_mixer(), voice.number, fade) end
   voice.fade_left = math.min(voice.fade_left or fade, fade)
   voice.playing = voice.playing and fade > 0
 end
