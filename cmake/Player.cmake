@@ -24,4 +24,9 @@ endif()
 add_executable(neap_embed_example examples/embed/host.c)
 target_link_libraries(neap_embed_example PRIVATE neap_library PkgConfig::luajit Threads::Threads)
 
+if(NEAP_SANITIZE MATCHES "address")
+  target_sources(neap PRIVATE tests/keep_loaded.c)
+  target_sources(neap_embed_example PRIVATE tests/keep_loaded.c)
+endif()
+
 include(cmake/Install.cmake)

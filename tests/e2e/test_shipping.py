@@ -28,7 +28,8 @@ class New(GameTest):
         self.assertEqual((settings["Title"], settings["Id"]), ('My "starter" é', "my--starter----"))
         self.assertIn("2 passed, 0 failed", self.neap("test", game).stdout)
         self.neap("check", game)
-        self.assertEqual(self.headless(game, "--screenshot", game / "a.png", frames=60).stderr, "")
+        played = self.headless(game, "--screenshot", game / "a.png", frames=60)
+        self.assertEqual((played.stdout, played.stderr), ("", ""))
 
         (library,) = json.loads((game / ".luarc.json").read_text())["workspace.library"]
         annotations = {path.name: path.read_bytes() for path in (ROOT / "bindings/api").glob("*.lua")}
@@ -149,6 +150,13 @@ class Library(GameTest):
 
     def test_a_host_defines_a_function_and_posts_from_its_own_thread(self):
         self.assertEqual(self.host(NEAP.parent / "neap_embed_example").stdout, self.REPORT)
+
+    def test_its_functions_outlast_a_restart(self):
+        game = self.game(main='function Main:OnBeginSimulation() Report("begun") io.stdout:flush() end')
+        window = self.window(None, game, program=NEAP.parent / "neap_embed_example")
+        window.expect("the game reports: begun")
+        window.key("F5")
+        window.expect("the game reports: begun")
 
     def test_errors_reach_the_log_and_the_status(self):
         program = NEAP.parent / "neap_embed_example"
