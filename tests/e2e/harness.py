@@ -14,6 +14,7 @@
 Wait for what the game prints or shows, never for a time: the machine may be busy.
 """
 
+import io
 import json
 import os
 import re
@@ -25,6 +26,7 @@ import textwrap
 import threading
 import time
 import unittest
+import wave
 from pathlib import Path
 
 from pictures import Picture
@@ -54,6 +56,15 @@ def end(process):
     except subprocess.TimeoutExpired:
         process.kill()
         process.wait()
+
+
+def silence():
+    """A short WAV file."""
+    data = io.BytesIO()
+    with wave.open(data, "wb") as sound:
+        sound.setparams((1, 2, 44100, 0, "NONE", ""))
+        sound.writeframes(bytes(8820))
+    return data.getvalue()
 
 
 class Game:

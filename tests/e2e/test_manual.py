@@ -1,25 +1,15 @@
 """Runs every Lua example in the manual. Each page is a game, made of the blocks that begin with a file's name."""
 
-import io
 import json
 import re
 import textwrap
-import wave
 
-from harness import ROOT, GameTest
+from harness import ROOT, GameTest, silence
 from pictures import Picture
 
 EXEMPT = {"architecture.md", "reference.md"}  # Outlines and signatures, not programs.
 BLOCK = re.compile(r"(?ms)^ *```(\w+)\n(.*?)^ *```$")
 FILE_NAME = re.compile(r"(?:--|//) ((?:scripts|assets|tests)/\S+\.\w+)\n")
-
-
-def silence():
-    data = io.BytesIO()
-    with wave.open(data, "wb") as sound:
-        sound.setparams((1, 2, 44100, 0, "NONE", ""))
-        sound.writeframes(bytes(8820))
-    return data.getvalue()
 
 
 def stand_ins(text):

@@ -65,16 +65,15 @@ local controls = {}
 
 function controls.float(box, setting)
   local min, max = setting.hints.Min, setting.hints.Max
-  if min and max and min < max and type(setting.value) == "number" then
+  if min and max and min < max then
     local step = setting.kind.name == "int" and 1 or 10 ^ (math.floor(math.log10(max - min)) - 2)
     widgets.slider(paint.cut(box, "left", box.w - 56), (setting.value - min) / (max - min), function(fraction)
-      local value = tonumber(("%.12g"):format(math.floor((min + fraction * (max - min)) / step + 0.5) * step))
-      value = math.max(min, math.min(value, max))
+      local rounded = ("%.12g"):format(math.floor((min + fraction * (max - min)) / step + 0.5) * step)
+      local value = math.max(min, math.min(tonumber(rounded) or min, max))
       if value ~= setting.get() then setting.set(value) end
     end)
     paint.cut(box, "left", 4)
   end
-  if setting.value == nil then return controls.data(box, setting) end
   number_box(box, setting.id, setting.value, setting.set)
 end
 controls.int = controls.float
@@ -89,7 +88,6 @@ function controls.string(box, setting)
 end
 
 function controls.vec2(box, setting)
-  if setting.value == nil then return controls.data(box, setting) end
   local count = setting.kind.name == "vec3" and 3 or 2
   for axis = 1, count do
     local part = paint.cut(box, "left", (box.w + 4) / (count - axis + 1) - 4)
@@ -106,7 +104,6 @@ controls.vec3 = controls.vec2
 
 function controls.color(box, setting)
   local value = setting.value
-  if value == nil then return controls.data(box, setting) end
   local swatch, hex = paint.cut(box, "left", 2 * theme.row), "#"
   paint.fill(swatch, value)
   paint.frame(swatch, ui.spot(swatch, { press = folder(setting.id) }) and theme.accent or theme.border)
@@ -141,7 +138,7 @@ local function change_list(setting, change)
 end
 
 function controls.list(box, setting)
-  local count, element = #(setting.value or {}), assert(setting.kind.element)
+  local count, element = #setting.value, assert(setting.kind.element)
   widgets.button(paint.cut(box, "right", 28), "+", function()
     unfolded[setting.id] = true
     change_list(setting, function(list)
@@ -159,7 +156,7 @@ function controls.list(box, setting)
   )
 end
 
----Whatever has no control of its own is typed as JSON.
+---Whatever has no control of its own, or is not set, is typed as JSON.
 function controls.data(box, setting)
   local ok, text = pcall(json.encode, setting.value)
   text = setting.value == nil and "" or ok and text:gsub("\n%s*", " ") or show.value(setting.value)
@@ -191,7 +188,8 @@ local function draw_control(box, setting)
     paint.arrow(paint.cut(box, "right", theme.row), true)
   else
     setting.value = value
-    local control = controls[setting.kind.name] or controls.data
+    local is_unset = value == nil and setting.kind.name ~= "string" and setting.kind.name ~= "entity"
+    local control = not is_unset and controls[setting.kind.name] or controls.data
     control(box, setting)
   end
 end

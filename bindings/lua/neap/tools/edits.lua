@@ -1,5 +1,6 @@
 -- Every change that the tools make to the game. Each is a command of plain data, applied between frames, so that a
 -- recording can hold it and a replay can apply it again. Entities and components go by their slots.
+local check = require "neap.check"
 local color = require "neap.color"
 local guard = require "neap.guard"
 local kinds = require "neap.kinds"
@@ -59,7 +60,10 @@ end
 local ACTIONS = {}
 
 function ACTIONS.property(target, name, value) target[name] = value end
-function ACTIONS.transform(entity, name, value) entity.Transform[name] = value end
+function ACTIONS.transform(entity, name, value)
+  entity.Transform[name] = name == "Position" and value or check.value("Transform." .. name, kinds.float, value)
+end
+
 function ACTIONS.field(behaviour, name, value) behaviour:SetField(name, value) end
 function ACTIONS.message(behaviour, name) behaviour:InvokeMessage(name) end
 

@@ -160,7 +160,8 @@ function inspector.draw(box)
   if entity.Id and entity.Name ~= "" then paint.word(title, tostring(entity.Id), theme.dim) end
 
   local problem = ui.focus and ui.focus.problem
-  if problem or notice then draw_notice(box, problem or notice.text, problem and theme.error or notice.color) end
+  local message = problem and { text = problem, color = theme.error } or notice
+  if message then draw_notice(box, message.text, message.color) end
   local rows = rows_of(entity)
   widgets.list(box, scroll, #rows, function(row, index) rows[index](row) end)
 end

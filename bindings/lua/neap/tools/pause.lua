@@ -1,5 +1,6 @@
 -- F7 and F8: stopping the frames, and running one.
 local context = require "neap.context"
+local layout = require "neap.tools.layout"
 local paint = require "neap.tools.paint"
 local picture = require "neap.render.picture"
 local theme = require "neap.tools.theme"
@@ -9,10 +10,11 @@ local pause = {}
 local hide ---@type function?
 
 ---@param width number
-local function draw(width)
-  local text = ("Paused after frame %s    F8 steps, F7 goes on"):format(paint.count(context.clock.frame))
-  local size = math.min(width, paint.width(text) + 4 * theme.padding)
-  local box = paint.box((width - size) / 2, theme.padding, size, theme.tab_height)
+---@param height number
+local function draw(width, height)
+  local text = ("Paused after frame %s"):format(paint.count(context.clock.frame))
+  local free = paint.inset(layout.free(width, height), theme.padding, theme.padding)
+  local box = paint.cut(paint.cut(free, "top", theme.tab_height), "left", paint.width(text) + 4 * theme.padding)
   paint.fill(box, theme.panel)
   paint.frame(box, theme.warning)
   paint.text(box, text, theme.warning, 0.5)

@@ -118,7 +118,7 @@ local function draw_rule(body) paint.fill(paint.inset(paint.cut(body, "top", 9),
 local function draw(width, height)
   local classes = math.min(#summary.classes, CLASSES_SHOWN)
   local free = paint.inset(layout.free(width, height), theme.padding, theme.padding)
-  local size = GRAPH_HEIGHT + (4 + DRAWING + classes) * ROW + (classes > 0 and 22 or 13) + 2 * theme.padding
+  local size = GRAPH_HEIGHT + (4 + DRAWING + classes) * ROW + (classes > 0 and 26 or 17) + 2 * theme.padding
   local box = paint.cut(paint.cut(free, "right", FRAMES_SHOWN * BAR + 2 * theme.padding), "top", size)
   paint.fill(box, theme.panel)
   paint.frame(box, theme.border)
@@ -127,6 +127,7 @@ local function draw(width, height)
   draw_row(body, "Frame", milliseconds(summary.mean) .. ", at worst " .. milliseconds(summary.worst))
   paint.cut(body, "top", 4)
   draw_graph(paint.cut(body, "top", GRAPH_HEIGHT))
+  paint.cut(body, "top", 4)
   draw_row(body, "Lua memory", ("%.1f MiB"):format(memory / 2 ^ 20))
   draw_row(body, "Draw calls", paint.count(draw_calls))
   draw_row(body, "Entities", paint.count(context.world.entity_count))

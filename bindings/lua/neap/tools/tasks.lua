@@ -70,7 +70,7 @@ function tasks.describe(node)
   local line = debug.getinfo(node.fn --[[@as function]], "S").linedefined
   local is_timed = node.waits_for ~= "WaitUntil" and node.waits_for ~= "NextFrame" and node.waits_for ~= "Tween"
   return {
-    name = node.label or "function at line " .. line,
+    name = node.label or ("function at line %d"):format(line),
     place = check.where(node.thread --[[@as thread]]) or node.origin or "",
     waits_for = node.waits_for or "",
     seconds = is_timed and seconds or nil,
@@ -95,8 +95,9 @@ local function draw_owner(box, scope)
   if entity and entity == selection.get() then paint.fill(box, theme.filled) end
   if entity and ui.spot(box, { press = function() selection.set(entity) end }) then paint.fill(box, theme.hover) end
   paint.cut(box, "left", theme.padding)
-  paint.word(box, entity and selection.label(entity) or scope.slot == 0 and "Scene" or "", theme.accent)
-  paint.word(box, scope.class and scope.class.name or "", theme.dim)
+  local label = entity and selection.label(entity) or scope.slot == 0 and "Scene" or ""
+  paint.word(box, label, theme.accent)
+  if scope.class and scope.class.name ~= label then paint.word(box, scope.class.name, theme.dim) end
 end
 
 ---@param box neap.Box

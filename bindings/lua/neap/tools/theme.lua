@@ -4,9 +4,9 @@ return {
   row = 20,
   padding = 8,
   tab_height = 26,
-  order = { shapes = 10, profiler = 20, workbench = 30, pause = 40 }, -- Higher is on top.
+  order = { shapes = 10, selection = 15, profiler = 20, workbench = 30, pause = 40 }, -- Higher is on top.
 
-  panel = "#171a21f2",
+  panel = "#171a21ff",
   header = "#20252fff",
   border = "#343b4aff",
   well = "#0e1015ff",

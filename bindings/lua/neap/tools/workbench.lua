@@ -21,7 +21,7 @@ local PANELS = {
 }
 
 local last_chosen, choices = {}, 0 -- When each panel's tab was last clicked: a dock shows its latest.
-local hide, stop_listening ---@type function, function
+local closers = {} ---@type function[]
 
 ---@param name string
 local function choose(name)
@@ -69,7 +69,6 @@ local function draw(width, height)
       if selection.get() then choose("Inspector") end
     end,
   })
-  ui.within(free, selection.draw)
   for _, dock in ipairs(docks) do
     draw_dock(dock)
   end
@@ -80,11 +79,16 @@ function workbench.toggle()
   layout.is_open = not layout.is_open
   ui.reset()
   if layout.is_open then
-    hide, stop_listening = picture.overlay(theme.order.workbench, draw), raw.listen(LISTENER_ORDER, ui.hear)
+    closers = {
+      picture.overlay(theme.order.selection, selection.draw),
+      picture.overlay(theme.order.workbench, draw),
+      raw.listen(LISTENER_ORDER, ui.hear),
+    }
     console.take_keyboard()
   else
-    hide()
-    stop_listening()
+    for _, close in ipairs(closers) do
+      close()
+    end
   end
 end
 
