@@ -31,13 +31,22 @@ static neap_image_header read_png(span file) {
     return (neap_image_header){"PNG", has(file, 12, "IHDR") ? big_endian(file, 16, 4) : 0, big_endian(file, 20, 4)};
 }
 
+/* The decoder fills in for what is missing, so a file without the closing marker counts as having no size. */
+static neap_image_header read_jpeg_frame(span file, size_t at) {
+    neap_image_header header = {"JPG", big_endian(file, at + 7, 2), big_endian(file, at + 5, 2)};
+    size_t end = file.size - 2;
+    while (end > at && !has(file, end, "\xff\xd9")) end--;
+    if (end == at) header.width = 0;
+    return header;
+}
+
 static neap_image_header read_jpeg(span file) {
     for (size_t at = 2; at + 4 <= file.size;) {
         uint8_t marker = file.bytes[at + 1];
         bool has_length =
             file.bytes[at] == 0xff && marker >= 0xc0 && marker != 0xff && (marker < 0xd0 || marker > 0xd9);
         if (has_length && marker <= 0xcf && marker != 0xc4 && marker != 0xc8 && marker != 0xcc)
-            return (neap_image_header){"JPG", big_endian(file, at + 7, 2), big_endian(file, at + 5, 2)};
+            return read_jpeg_frame(file, at);
         at += has_length ? 2 + big_endian(file, at + 2, 2) : 1;
     }
     return (neap_image_header){"JPG", 0, 0};

@@ -5,14 +5,39 @@
 #include <SDL_image.h>
 #include <string.h>
 
+/* SDL_image makes do with a GIF or TGA that is cut short. Taking the zero that follows the file gives that away. */
+static SDL_Surface *load(neap_bytes file, const char *format) {
+    bool watched = strcmp(format, "GIF") == 0 || strcmp(format, "TGA") == 0;
+    SDL_RWops *stream = SDL_RWFromConstMem(file.data, (int)file.size + watched);
+    if (!stream) return NULL;
+    SDL_Surface *surface = IMG_LoadTyped_RW(stream, 0, format);
+    bool overran = SDL_RWtell(stream) > (Sint64)file.size;
+    SDL_RWclose(stream);
+    if (!overran) return surface;
+    SDL_FreeSurface(surface);
+    SDL_SetError("the file is cut short");
+    return NULL;
+}
+
+/* SDL_image hands over a print JPEG's four inks, inverted, as if they were blue, green, red and alpha. */
+static void mix_inks(neap_bitmap bitmap) {
+    uint8_t *end = bitmap.pixels + (size_t)bitmap.width * (size_t)bitmap.height * 4;
+    for (uint8_t *pixel = bitmap.pixels; pixel < end; pixel += 4) {
+        const uint8_t inks[] = {pixel[2], pixel[1], pixel[0]};
+        for (int i = 0; i < 3; i++) pixel[i] = (uint8_t)(inks[i] * pixel[3] / 255);
+        pixel[3] = 255;
+    }
+}
+
 /* A blit leaves the pixels of a colour key as they were, which is transparent. */
 static bool decode_with_sdl(neap_bytes file, const char *format, neap_bitmap bitmap, neap_error *error) {
-    SDL_Surface *source = IMG_LoadTyped_RW(SDL_RWFromConstMem(file.data, (int)file.size), 1, format);
+    SDL_Surface *source = load(file, format);
     if (!source) return neap_fail(error, "%s", SDL_GetError());
     SDL_Surface *target = SDL_CreateRGBSurfaceWithFormatFrom(bitmap.pixels, bitmap.width, bitmap.height, 32,
                                                              bitmap.width * 4, SDL_PIXELFORMAT_RGBA32);
     SDL_SetSurfaceBlendMode(source, SDL_BLENDMODE_NONE);
     bool ok = (target && SDL_BlitSurface(source, NULL, target, NULL) == 0) || neap_fail(error, "%s", SDL_GetError());
+    if (strcmp(format, "JPG") == 0 && source->format->Amask) mix_inks(bitmap);
     SDL_FreeSurface(target);
     SDL_FreeSurface(source);
     return ok;

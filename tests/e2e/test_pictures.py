@@ -168,6 +168,7 @@ class Pictures(GameTest):
             "a.TGA": ["-type", "TrueColorAlpha"],
             "a.webp": ["-define", "webp:lossless=true"],
             "a.jpg": ["-background", "blue", "-flatten", "-quality", "100", "-interlace", "JPEG"],
+            "print.jpg": ["-background", "blue", "-flatten", "-quality", "100", "-colorspace", "CMYK"],
         }
         calls = (f'Draw.Image("assets/{name}", {{ 8, {8 + i * 16} }})' for i, name in enumerate(ways))
         game = self.game(main=f"function Main:OnGUI() {' '.join(calls)} end", settings={"Background": "#0000ff"})
@@ -179,3 +180,9 @@ class Pictures(GameTest):
             with self.subTest(name):
                 found = picture.pixel(3, 8 + i * 16) + picture.pixel(12, 8 + i * 16)
                 self.assertLessEqual(max(abs(a - b) for a, b in zip(found, grey + BLUE)), 2, found)
+
+        for name in ways:
+            whole = (game / f"assets/{name}").read_bytes()
+            game.write(f"assets/{name}", whole[: whole.index(b"IDAT") + 12 if "png" in name else -24])
+        log = self.headless(game, "--screenshot", self.folder() / "cut.png", frames=1, status=1).stderr
+        self.assertEqual([name for name in ways if log.count(f"assets/{name}: ") != 1], [])

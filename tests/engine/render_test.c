@@ -102,7 +102,7 @@ static const struct {
     size_t size;
 } TOO_WIDE[] = {
     SAMPLE("a", "\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\x4e\x20\0\0\0\2"),
-    SAMPLE("a", "\xff\xd8\xff\xe1\0\4\xff\xc0\xff\xff\xc2\0\x11\x08\0\2\x4e\x20"),
+    SAMPLE("a", "\xff\xd8\xff\xe1\0\4\xff\xc0\xff\xff\xc2\0\x11\x08\0\2\x4e\x20\xff\xd9"),
     SAMPLE("a", "GIF89a\1\0\1\0\0\0\0!\xf9\1\0\0,\0\0\0\0\x20\x4e\2\0"),
     SAMPLE("a", "BM\0\0\0\0\0\0\0\0\0\0\0\0\x28\0\0\0\x20\x4e\0\0\xfe\xff\xff\xff"),
     SAMPLE("a", "RIFF\0\0\0\0WEBPVP8X\0\0\0\0\0\0\0\0\x1f\x4e\0\1\0\0"),
