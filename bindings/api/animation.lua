@@ -18,7 +18,7 @@
 ---@field FrameSize Vec2? The size of a cell of the Sprite's image, when there is no `Sheet`.
 ---@field Events table<string, AnimationEvent[]> By the name of the clip. To change one, assign the whole table.
 ---@field Speed number Multiplies the rate, from 0 to 100. 1 by default.
----@field Clip string? The clip that it is on. Assigning it is like `Play`; in a description, it is the one to start with.
+---@field Clip string? The clip that it is on. Assigning it is like `Play`; in a description, the one to start with.
 ---@field Frame integer From 1 within the clip, whatever its direction. Assigning it jumps there.
 ---@field IsPlaying boolean False with no clip, and once a clip has ended. Assign it to pause and go on.
 ---@field Finished Event Read-only. Fires with the clip's name when one that does not loop has ended.

@@ -12,7 +12,7 @@
 
 enum { CSV, BASE64 };
 enum { PLAIN, ZLIB, GZIP, ZSTD };
-enum { BUFFER_BYTES = 16384 };
+enum { BUFFER_BYTES = 16384, REMEMBERED_TILES = 64 };
 
 /* A sparse layer takes whole blocks for few tiles. This much leaves room for the edges of any dense one. */
 #define MOST_BLOCKS (2 * NEAP_MAX_TILES / NEAP_BLOCK_CELLS)
@@ -24,10 +24,10 @@ typedef struct {
     int64_t line;
     neap_tiled_layer *into;
     int32_t left, top, width, height;
-    int32_t column, row;    /* Of the next cell. */
-    neap_tile_block *block; /* The last one written. */
-    uint32_t checked;       /* The last tile found in a tileset. */
-    uint32_t partial;       /* The bytes so far of a cell. */
+    int32_t column, row;                /* Of the next cell. */
+    neap_tile_block *block;             /* The last one written. */
+    uint32_t checked[REMEMBERED_TILES]; /* Some that were found in a tileset. */
+    uint32_t partial;                   /* The bytes so far of a cell. */
     int partial_bytes;
 } sink;
 
@@ -45,13 +45,13 @@ __attribute__((format(printf, 2, 3))) static bool refuse(const sink *self, const
 }
 
 static bool store(sink *self, int32_t x, int32_t y, uint32_t tile) {
-    if (tile != self->checked) {
+    if (tile != self->checked[tile % REMEMBERED_TILES]) {
         const neap_tiled_tileset *tileset = neap_tiled_tileset_of(self->reader->map, tile);
         if (!tileset)
             return refuse(self, "has tile %u at %d, %d, which is in no tileset", tile & NEAP_TILE_NUMBER, x, y);
         double reach = neap_tiled_reach(self->reader->map, tileset, tile);
         if (reach > self->into->reach) self->into->reach = reach;
-        self->checked = tile;
+        self->checked[tile % REMEMBERED_TILES] = tile;
     }
     neap_tile_block *block = self->block;
     if (!block || (uint32_t)(x - block->x) >= NEAP_BLOCK_SIDE || (uint32_t)(y - block->y) >= NEAP_BLOCK_SIDE) {

@@ -50,12 +50,14 @@ double neap_tiled_reach(const neap_tiled_map *map, const neap_tiled_tileset *til
     return 1.25 * longest + scale * fmax(fabs(tileset->offset.x), fabs(tileset->offset.y));
 }
 
-static void measure(neap_tiled_reader *reader, neap_tiled_image *image) {
+static bool measure(neap_tiled_reader *reader, neap_tiled_image *image) {
     int32_t width = 0;
     int32_t height = 0;
-    if (reader->failed || !reader->source.measure_image(reader->source.self, image->path, &width, &height)) return;
+    if (reader->failed || !reader->source.measure_image(reader->source.self, image->path, &width, &height))
+        return false;
     image->width = width;
     image->height = height;
+    return true;
 }
 
 static void read_animation(neap_tiled_reader *reader, const json_t *node, neap_tiled_tile *tile) {
@@ -153,7 +155,8 @@ static int64_t tiles_along(const neap_tiled_tileset *tileset, int32_t pixels, in
     return count > 0 ? count : 0;
 }
 
-/* Old files lack the counts, and the image's size is optional too. */
+/* Tiled goes by the image, which may have grown since the tileset was saved. What the file says, which in an old one is
+ * little, serves while the image is missing. */
 static void read_grid(neap_tiled_reader *reader, const json_t *node, neap_tiled_tileset *tileset) {
     neap_tiled_image *image = &tileset->image;
     tileset->tile_width = neap_tiled_size(reader, node, "tilewidth", 0, 1);
@@ -162,11 +165,12 @@ static void read_grid(neap_tiled_reader *reader, const json_t *node, neap_tiled_
     tileset->spacing = neap_tiled_size(reader, node, "spacing", 0, 0);
     int64_t columns = neap_tiled_size(reader, node, "columns", 0, 0);
     int64_t count = neap_tiled_size(reader, node, "tilecount", 0, 0);
-    if (!image->width || !image->height || !columns || !count) measure(reader, image);
-    if (!columns) columns = tiles_along(tileset, image->width, tileset->tile_width);
+    bool is_measured = measure(reader, image);
+    int64_t across = tiles_along(tileset, image->width, tileset->tile_width);
+    if (!columns || (is_measured && across)) columns = across;
     int64_t fitting = columns * tiles_along(tileset, image->height, tileset->tile_height);
     if (fitting > count) count = fitting;
-    if (!image->width && (!columns || !count))
+    if (!image->width && !count)
         neap_tiled_fail(reader, node, "the tileset gives no size, and its image %s cannot be read", image->path);
     tileset->columns = columns ? (int32_t)columns : 1;
     tileset->span = (uint32_t)(count < NEAP_TILE_NUMBER ? count : NEAP_TILE_NUMBER);

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum { ROUND_CORNERS = 24 };
+enum { ROUND_CORNERS = 24, REMEMBERED_TILES = 64 };
 
 typedef struct {
     const neap_tilemap *tilemap;
@@ -186,10 +186,14 @@ static void add_hexagons(builder *self, int32_t left, int32_t top) {
 
 static void add_cells(builder *self, const neap_cell_list *cells) {
     const neap_layout *layout = &self->tilemap->layout;
-    tile_traits traits = {0};
+    uint32_t known[REMEMBERED_TILES] = {0};
+    tile_traits remembered[REMEMBERED_TILES] = {0};
     for (size_t i = 0; i < cells->count; i++) {
         neap_map_cell cell = cells->items[i];
-        if (!i || cell.tile != cells->items[i - 1].tile) traits = traits_of(layout->map, cell.tile, self->rules);
+        uint32_t slot = cell.tile % REMEMBERED_TILES;
+        if (known[slot] != cell.tile) remembered[slot] = traits_of(layout->map, cell.tile, self->rules);
+        known[slot] = cell.tile;
+        tile_traits traits = remembered[slot];
         if (!traits.filled && !traits.shaped) continue;
         neap_map_point at = neap_layout_cell(layout, cell.x, cell.y);
         if (traits.filled) {

@@ -99,6 +99,8 @@ BAD = {
         local Raises = Behaviour("Raises")
         Raises.count = Field.Int("many") -- ! Field.Int
     """,
+    "scripts/a/Twin.lua": "return {}",
+    "scripts/b/Twin.lua": 'Behaviour("Twin") -- ! there are several Twin.lua',
     "scripts/more.lua": 'Behaviour("Late")',
     "scripts/ai/path.lua": "return {}",
     "tests/a_test.lua": "it(]) -- ! unexpected symbol",

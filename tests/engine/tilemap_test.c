@@ -163,7 +163,9 @@ START_TEST(setting_a_tile_changes_one_tilemap) {
     neap_bytes changes;
     neap_tilemap_changes(first, 0, &changes);
     ck_assert_uint_eq(changes.size, sizeof(neap_map_cell));
-    ck_assert_mem_eq(changes.data, (&(neap_map_cell){1, 0, 0}), sizeof(neap_map_cell));
+    neap_map_cell change;
+    memcpy(&change, changes.data, sizeof change);
+    ck_assert(change.x == 1 && change.y == 0 && change.tile == 0);
     neap_bytes_free(&changes);
     neap_tilemap_free(first);
     neap_tilemap_free(second);

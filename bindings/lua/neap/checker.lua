@@ -14,6 +14,9 @@ function checker.run()
   for _, problem in ipairs(settings.problems) do
     found:add(problem, "assets/game.json:1")
   end
+  for _, warning in ipairs(settings.warnings) do
+    found:add(warning, "assets/game.json:1")
+  end
   local game = sources.read(found)
   local audit = assets.new(found, game)
   loading.without_effects(function()

@@ -48,6 +48,17 @@ describe("a map's objects", function()
     Test.Equal({ chest("big").gold, chest("big").other, support.warnings("") }, { 9, nil, 0 })
   end)
 
+  it("reach the behaviours of a prefab's children", function()
+    chest_class()
+    Test.SetFile(
+      "assets/prefabs/cart.json",
+      '{ "Children": [{ "Name": "load", "Components": [{ "Type": "Chest" }] }] }'
+    )
+    maps.spawn(group(object('id="1" type="cart"', property("gold", "int", 8))))
+    Test.Equal(chest("load").gold, 8)
+    Test.Raises(function() maps.spawn(group(object('type="cart"', property("gold", "float", 0.5)))) end, "Chest.gold")
+  end)
+
   it("refer to one another, within each copy of the map", function()
     chest_class()
     local objects = group(object('id="1" type="Chest"', property("key", "object", 2)), object('id="2" type="Chest"'))

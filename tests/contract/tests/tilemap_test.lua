@@ -142,6 +142,12 @@ describe("a tilemap", function()
     expect(105, 101, "green")
   end)
 
+  it("goes by the image when the tileset is older than it", function()
+    local tileset = '<tileset firstgid="5" tilewidth="4" tileheight="4" columns="2" tilecount="2">'
+    maps.spawn(tileset .. '<image source="cells.png" width="8" height="4"/></tileset>' .. layer("a", "7,0,0,0,0,0,0,0"))
+    expect(101, 101, "blue")
+  end)
+
   it("follows a saved tileset", function()
     local tileset = '<tileset tilewidth="4" tileheight="4" margin="0"><image source="cells.png"/>%s</tileset>'
     Test.SetFile("assets/more.tsx", tileset:format(""))

@@ -12,7 +12,7 @@ local clock = context.clock
 local SLACK = 1e-9 -- Seconds. Ten steps of a sixtieth must reach a sixth, however they were rounded.
 
 ---@class neap.Animator The state of the component, with its properties.
----@field entity Entity
+---@field entity any
 ---@field is_running boolean
 ---@field is_freed boolean?
 ---@field sheet neap.Sheet?
@@ -21,6 +21,7 @@ local SLACK = 1e-9 -- Seconds. Ten steps of a sixtieth must reach a sixth, howev
 ---@field clip neap.Clip?
 ---@field step integer How many frames of the clip came before this one.
 ---@field elapsed number Seconds spent on this one.
+---@field seconds number How long this one lasts.
 ---@field is_finished boolean
 ---@field is_unannounced boolean This frame's events are still to be sent.
 ---@field jumps integer Counts the times that a script moved it, which ends the advance that it interrupts.
@@ -89,6 +90,7 @@ function playback.seek(state, wanted)
   for i = 1, clip and wanted and #clip.pictures or 0 do
     if clip and clip.cycle[i] == wanted then state.step = i - 1 end
   end
+  state.seconds = clip and clip.seconds[frame_of(state)] or 0
 end
 
 ---@param state neap.Animator
@@ -122,15 +124,15 @@ end
 ---@param clip neap.Clip
 local function advance(state, clip)
   if state.is_unannounced and not announce(state) then return end
-  local first = state.step
   state.elapsed = state.elapsed + clock.delta * state.Speed
-  while state.elapsed >= clip.seconds[frame_of(state)] - SLACK do
+  if state.elapsed < state.seconds - SLACK then return end
+  repeat
     if state.step + 1 >= clip.steps then return finish(state) end
-    state.elapsed = state.elapsed - clip.seconds[frame_of(state)]
-    state.step = state.step + 1
+    state.elapsed, state.step = state.elapsed - state.seconds, state.step + 1
+    state.seconds = clip.seconds[frame_of(state)]
     if not announce(state) then return end
-  end
-  if state.step ~= first then show(state) end
+  until state.elapsed < state.seconds - SLACK
+  show(state)
 end
 
 local all = {} ---@type neap.Animator[] In creation order.

@@ -12,7 +12,7 @@ local sheets = {}
 sheets.UNTAGGED = "default"
 
 ---@class neap.SheetFrame
----@field [integer] integer The region, its offset and the size before trimming: x, y, width, height, x, y, width, height.
+---@field [integer] integer The region's x, y, width and height; its offset; and the size before trimming.
 ---@field seconds number
 
 ---@class neap.Sheet

@@ -31,10 +31,11 @@ end
 ---@param own string
 ---@return boolean quotes Whether it passes on a problem at a place in one of those files, other than its own.
 local function quotes(message, among, own)
-  for last in message:gmatch("():%d+: ") do
-    local before = " " .. message:sub(1, last - 1)
-    for first in before:gmatch(" ()") do
-      if among[before:sub(first)] and before:sub(first) ~= own then return true end
+  for part in message:gmatch("(.-):%d+: ") do
+    local before = " " .. part
+    for first = 1, #before do
+      local file = before:match("^ (.*)", first)
+      if among[file] and file ~= own then return true end
     end
   end
   return false

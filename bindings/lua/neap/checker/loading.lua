@@ -36,12 +36,14 @@ local function module_name(path)
 end
 
 ---@param source neap.Source
+---@param game neap.GameText
 ---@return string? problem
-local function run(source)
+local function run(source, game)
   local name, type_name = module_name(source.path), source.path:match("([^/]*)%.lua$")
-  local ran, result = pcall(scripts.load_type, type_name)
+  local ran, result, ambiguity = pcall(scripts.load_type, type_name)
   if ran and not result then
     ran, result = pcall(_G.require, name)
+    if ran and game.class_files[type_name] == source and not game.required[name] then return ambiguity end
   end
   return not ran and guard.text(result) or nil
 end
@@ -60,7 +62,7 @@ function loading.run_scripts(found, game)
     waiting = {}
     for _, source in ipairs(tried) do
       local is_endless = problems[source] and problems[source]:find("watchdog: ", 1, true)
-      problems[source] = is_endless and problems[source] or run(source)
+      problems[source] = is_endless and problems[source] or run(source, game)
       if problems[source] then waiting[#waiting + 1] = source end
     end
   until #waiting == #tried

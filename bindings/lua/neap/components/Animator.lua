@@ -105,7 +105,8 @@ local function refresh(state)
   local clip = state.clip
   if old and clip then
     if #clip.cycle == #old.cycle and step < clip.steps then state.step = step end
-    state.elapsed = math.min(elapsed, clip.seconds[playback.frame(state)])
+    state.seconds = clip.seconds[playback.frame(state)]
+    state.elapsed = math.min(elapsed, state.seconds)
     state.is_finished, state.is_unannounced = is_finished, is_unannounced
   end
   state.name = state.Clip

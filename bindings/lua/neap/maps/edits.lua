@@ -82,7 +82,7 @@ function edits.apply(state, list)
   for _, edit in ipairs(list) do
     local layer = library.layer(state.map, edit.Layer)
     if not layer or edit.Tiles and layer.kind ~= "tiles" then
-      dropped = dropped or "there is no layer " .. check.describe(edit.Layer)
+      dropped = dropped or ("there is no layer " .. check.describe(edit.Layer))
     elseif not edit.Tiles then
       state.visible[layer] = edit.Visible
     else

@@ -96,7 +96,7 @@ local asked = ffi.new("neap_bytes") --[[@as any]]
 ---@return neap.Map? map
 ---@return string? why "file:line: cause"
 function library.load(path)
-  local map = loaded[path]
+  local map = loaded[path] ---@type neap.Map?
   recent[path] = map
   if map then return map end
   local data = C.neap_map_load(context.files, path, asked, context.error)

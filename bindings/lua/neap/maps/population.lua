@@ -42,9 +42,11 @@ end
 function population.complete(state, list)
   local by_id
   for _, blueprint in ipairs(list) do
-    by_id = by_id or blueprint.reaches_further and census(state)
-    local entity = blueprint.reaches_further and by_id[blueprint.object.id]
-    if entity then set_fields(entity, blueprint.values, by_id) end
+    if blueprint.reaches_further then
+      by_id = by_id or census(state)
+      local entity = by_id[blueprint.object.id]
+      if entity then set_fields(entity, blueprint.values, by_id) end
+    end
   end
 end
 
