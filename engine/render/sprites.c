@@ -80,9 +80,12 @@ void neap_sprite_show(neap_renderer *renderer, uint32_t sprite, bool on) {
 }
 
 void neap_sprite_set_order(neap_renderer *renderer, uint32_t sprite, double order) {
-    renderer->sprites->sources.items[sprite].rank.order = order;
-    displace(renderer->sprites, sprite);
+    neap_rank *rank = &renderer->sprites->sources.items[sprite].rank;
+    if (rank->order != order) displace(renderer->sprites, sprite);
+    rank->order = order;
 }
+
+void neap_sprite_note_new_parent(neap_renderer *renderer, uint32_t sprite) { displace(renderer->sprites, sprite); }
 
 void neap_sprite_set_material(neap_renderer *renderer, uint32_t sprite, uint32_t material) {
     renderer->sprites->ready.items[sprite].material = material;

@@ -21,9 +21,10 @@ typedef struct {
 uint32_t neap_sprite_new(neap_renderer *renderer, uint32_t component, double order);
 void neap_sprite_free(neap_renderer *renderer, uint32_t sprite);
 void neap_sprite_show(neap_renderer *renderer, uint32_t sprite, bool on);
-
-/* Also for after a change of parent, which may have changed its canvas. */
 void neap_sprite_set_order(neap_renderer *renderer, uint32_t sprite, double order);
+
+/* It may now be under another canvas. */
+void neap_sprite_note_new_parent(neap_renderer *renderer, uint32_t sprite);
 
 /* For this picture. One that had a material must be given one, or 0, in the next. */
 void neap_sprite_set_material(neap_renderer *renderer, uint32_t sprite, uint32_t material);

@@ -46,6 +46,22 @@ local pose = ffi.new("neap_pose") --[[@as any]]
 local room = 64
 local points = ffi.new("double[?]", room * 2) --[[@as any]]
 
+---Checks an option and those after it. As a loop, this would cut the trace of the script's own loop in pieces.
+---@param call string
+---@param options table
+---@param key any
+---@param value any
+---@return table checked
+local function choose(call, options, key, value)
+  if key == nil then return chosen end
+  local kind = OPTIONS[key]
+  if not kind then check.fail("%s has no option %s%s", call, check.describe(key), check.suggest(key, OPTIONS)) end
+  local converted, why = kind.convert(value)
+  if why then check.fail("%s: %s: %s", call, key, why) end
+  chosen[key] = converted
+  return choose(call, options, next(options, key))
+end
+
 ---@param call string
 ---@param options any
 ---@return table checked Which the next call overwrites.
@@ -55,14 +71,7 @@ local function read(call, options)
     check.fail("%s: expected a table of options, got %s", call, check.describe(options))
   end
   clear(chosen)
-  for key, value in next, options do
-    local kind = OPTIONS[key]
-    if not kind then check.fail("%s has no option %s%s", call, check.describe(key), check.suggest(key, OPTIONS)) end
-    local converted, why = kind.convert(value)
-    if why then check.fail("%s: %s: %s", call, key, why) end
-    chosen[key] = converted
-  end
-  return chosen
+  return choose(call, options, next(options))
 end
 
 ---Reads the options, and aims the brush by them.

@@ -8,7 +8,6 @@ local vec = require "neap.vec"
 local properties = {}
 
 local MOST_PATHS = 10000
-local BOX_KEYS = { "x", "y", "width", "height" }
 
 properties.WHITE = color.new(1, 1, 1, 1)
 properties.BLENDS = { alpha = C.NEAP_BLEND_ALPHA, add = C.NEAP_BLEND_ADD, multiply = C.NEAP_BLEND_MULTIPLY }
@@ -49,18 +48,21 @@ local function remembered_path(sort)
 end
 
 ---@param value any
+---@return boolean
+local function is_finite(value) return type(value) == "number" and value - value == 0 end
+
+---@param value any
 ---@return number[]? box
 ---@return string? why
 local function to_box(value)
   if value == nil then return nil end
-  if not kinds.is_plain_table(value) or value[5] ~= nil then return kinds.refuse("{ x, y, width, height }", value) end
-  local box = { 0, 0, 0, 0 }
-  for i = 1, 4 do
-    local number, why = (i > 2 and kinds.non_negative or kinds.float).convert(value[i] or value[BOX_KEYS[i]])
-    if why then return nil, "expected { x, y, width, height }, and for " .. BOX_KEYS[i] .. " " .. why end
-    box[i] = number
+  if not kinds.is_plain_table(value) then return kinds.refuse("{ x, y, width, height }", value) end
+  local x, y, width, height =
+    value[1] or value.x, value[2] or value.y, value[3] or value.width, value[4] or value.height
+  if is_finite(x) and is_finite(y) and is_finite(width) and is_finite(height) and value[5] == nil then
+    if width >= 0 and height >= 0 then return { x, y, width, height } end
   end
-  return box
+  return nil, "expected { x, y, width, height }: four finite numbers, of which the last two are 0 or more"
 end
 
 ---@param value any
@@ -77,7 +79,7 @@ local image_kind = remembered_path("image")
 ---@param value any
 ---@return boolean
 local function is_numeric(value)
-  if type(value) == "number" then return value - value == 0 end
+  if type(value) == "number" then return is_finite(value) end
   if vec.is2(value) then return not select(2, kinds.vec2.convert(value)) end
   if vec.is3(value) then return not select(2, kinds.vec3.convert(value)) end
   return type(value) == "boolean" or color.read(value) ~= nil
