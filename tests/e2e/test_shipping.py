@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -108,6 +109,15 @@ class Pack(GameTest):
             self.assertIn(f"calling init: {folder.resolve()}/lib/{library}", result.stderr)
         self.assertEqual([*folder.glob("lib/libc.so*"), *folder.glob("lib/libGL*")], [])
         self.assertIn("DejaVu", (folder / "NOTICES.txt").read_text())
+
+    def test_every_library_that_it_needs_is_stated(self):
+        needed = set(re.findall(r"NEEDED.*\[lib([a-z\d_]+?)\d*[.-]", shell("readelf", "-d", NEAP).lower(), re.I))
+        needed -= {"c", "m", "dl", "pthread", "gcc_s", "asan", "ubsan", "tsan"}
+        self.assertIn("luajit", needed)
+        said = self.neap("pack", self.game(main=""), "-o", self.folder() / "game").stdout
+        for text in said, (ROOT / "docs/shipping.md").read_text(), self.neap("--licenses").stdout:
+            text = text.lower().replace("zstandard", "zstd")
+            self.assertEqual([name for name in needed if name not in text], [])
 
     def test_packing_again_gives_the_same_bytes(self):
         game, output = self.game(main=""), self.folder() / "game"
