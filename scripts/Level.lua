@@ -14,7 +14,9 @@ Level.seconds = Field.Float(0)
 function Level:OnAddedToScene()
   self.hero = Entity.Find("hero"):GetComponent("Hero")
   self.camera = Entity.Find("Camera"):GetComponent("Camera")
-  self.camera.Follow = self.hero.Entity
+  -- Aiming below the hero keeps the view at the foot of the map, so that it does not bob with each jump.
+  self.camera.Follow = Entity.Spawn({ Name = "Aim", Position = { 16, 28 } })
+  self.camera.Follow:SetParent(self.hero.Entity, false)
   self.camera:Snap()
   Audio.PlayMusic("assets/music/shore.wav", { Fade = 1 })
 end
@@ -55,6 +57,7 @@ function Level:OnBossBeaten()
   if self.isOver then return end
   self.isOver, self.hero.Enabled = true, false
   local score = math.max(0, self.seconds - self.hero.pearls * SECONDS_A_PEARL)
+  Log.Info("Won in", records.format(score))
   local verdict = records.submit(score) and "A new best!" or "Best " .. records.format(records.best() or score)
   self.Scope:Spawn(function()
     local lighthouse = Entity.Find("lighthouse")

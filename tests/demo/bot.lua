@@ -1,10 +1,13 @@
 -- Plays the demo with the keyboard, by what a player can see.
-local bot = {}
+local bot = { on_key = function() end }
 
 local LAND = { Layers = { "default" } }
+local PATIENCE = 6000 -- Frames.
 local DOWN, RIGHT = Vec2(0, 1), Vec2(1, 0)
 
 local function hold(key, down)
+  if Input.Held(key) == (down or false) then return end
+  bot.on_key(key, down or false)
   if down then
     Test.Press(key)
   else
@@ -15,6 +18,11 @@ end
 local function steer(direction)
   hold("left", direction < 0)
   hold("right", direction > 0)
+end
+
+local function step()
+  Test.Step()
+  assert(Time.FrameCount < PATIENCE, "the bot is stuck")
 end
 
 local function is_enemy_near(hero, from, to)
@@ -44,17 +52,16 @@ local function run_to(hero, x)
     steer(would_overshoot and 0 or 1)
     local wall = Physics.Raycast(hero.Transform.Position, RIGHT, 14, LAND)
     jump_if(hero, wall and wall.Normal.X < -0.9 or not land_below(hero, 2, 90) or is_enemy_near(hero, 0, 34))
-    Test.Step()
+    step()
   end
 end
 
 local function walk_until(direction, condition)
-  hold("space", false)
-  steer(direction)
   repeat
-    Test.Step()
+    hold("space", false)
+    steer(direction)
+    step()
   until condition()
-  steer(0)
 end
 
 -- Waits at the near end of a plank, backs off when the boss leaps, and comes down on him when he is dazed.
@@ -73,8 +80,16 @@ local function fight(hero, boss)
       hero,
       is_on_floor and (attacks and math.abs(way) < 64 or math.abs(way) < 40 or is_enemy_near(hero, -30, 30))
     )
-    Test.Step()
+    step()
     assert(hero.hearts > 0, "the bot lost the fight")
+  end
+end
+
+-- Presses the focused button, and waits for the next scene.
+function bot.choose()
+  for _, down in ipairs({ true, false }) do
+    hold("enter", down)
+    Test.Step(15)
   end
 end
 

@@ -29,6 +29,7 @@ OBJECTS = {
     "B": ("boss", 22, {}),
     "T": ("lighthouse", 70, {}),
 }
+NEIGHBOURS = ((0, 0), (0, -1), (-1, 0), (1, 0))
 SLOPES = {"/": ((0, TILE), (TILE, 0), (TILE, TILE)), "\\": ((0, 0), (TILE, TILE), (0, TILE))}
 
 
@@ -121,6 +122,7 @@ def properties(values):
 class Tileset:
     def __init__(self):
         self.pictures, self.shapes, self.numbers, self.pattern = [], [], {}, stones()
+        self.painted = {}
 
     def add(self, picture, shape=None):
         """Gives the tile's number in a map. Tiles that look alike are one."""
@@ -138,7 +140,10 @@ class Tileset:
         if letter not in "#/\\":
             return 0
         shape = {"polygon": [{"x": x, "y": y} for x, y in SLOPES[letter]]} if letter in SLOPES else None
-        return self.add(ground_tile(plan, column, row, self.pattern), shape)
+        surroundings = (column % 2, row % 2, *(plan.at(column + dx, row + dy) for dx, dy in NEIGHBOURS))
+        if surroundings not in self.painted:
+            self.painted[surroundings] = self.add(ground_tile(plan, column, row, self.pattern), shape)
+        return self.painted[surroundings]
 
     def planks(self, plan, column, row):
         return self.add(Picture(TILE, TILE, plank), {"width": TILE, "height": 5}) if plan.at(column, row) == "=" else 0

@@ -63,8 +63,8 @@ class Picture:
 
     def ball(self, centre_x, centre_y, radius_x, radius_y, colours, keep=None):
         """An ellipse lit from the upper left. `keep(u, v)`, both from -1 to 1, may cut parts of it away."""
-        for y in range(self.height):
-            for x in range(self.width):
+        for y in range(int(centre_y - radius_y), int(centre_y + radius_y) + 1):
+            for x in range(int(centre_x - radius_x), int(centre_x + radius_x) + 1):
                 u, v = (x + 0.5 - centre_x) / radius_x, (y + 0.5 - centre_y) / radius_y
                 if u * u + v * v <= 1 and (not keep or keep(u, v)):
                     light = 0.28 + 0.38 * math.sqrt(1 - u * u - v * v) - 0.2 * u - 0.42 * v

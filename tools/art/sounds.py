@@ -1,5 +1,6 @@
 """The effects and the two tunes, as WAV files."""
 
+import functools
 import math
 import struct
 
@@ -45,6 +46,7 @@ def envelope(i, count, decay):
     return min(1, i / 60, (count - i) / 300) * math.exp(-decay * i / count)
 
 
+@functools.cache
 def tone(start, end, seconds, harmonics=PLUCK, decay=3.0, volume=0.3):
     cycle = [
         sum(level * math.sin((n + 1) * i * math.tau / 1024) for n, level in enumerate(harmonics)) for i in range(1024)
@@ -56,6 +58,7 @@ def tone(start, end, seconds, harmonics=PLUCK, decay=3.0, volume=0.3):
     return samples
 
 
+@functools.cache
 def hiss(seconds, brightness, decay=4.0, volume=0.5):
     count, level, samples = int(seconds * RATE), 0.0, []
     for i in range(count):
