@@ -11,38 +11,46 @@ enum { REPLACEMENTS = 1, JOINS, SKIPPED, GUARD, PENDING, OBJECT };
 
 typedef enum { UNSEEN, SEEN, REPLACED, JOINED } object_mark;
 
-/* An open hash set of addresses, which are aligned, so that each can carry its mark in its lowest bits. */
+/* Marks are kept by address, two bits for each 8 bytes, in a map for each stretch of memory that holds any object.
+ * Objects that refer to one another were mostly made together, so this misses the cache far less than a hash set. */
+enum { STRETCH_BITS = 22, GRAIN_BITS = 3, MARKS_PER_BYTE = 4, RECENT_STRETCHES = 256 };
+
 typedef struct {
-    uintptr_t *slots;
-    size_t count, capacity;
+    uintptr_t number;
+    uint8_t *marks;
+} stretch;
+
+typedef struct {
+    NEAP_ARRAY(stretch) stretches;
+    stretch recent[RECENT_STRETCHES];
     int pending;
     bool joins;
 } walk;
 
-static const uintptr_t MARK_BITS = 3;
-
-static uintptr_t *slot_of(const walk *self, uintptr_t address) {
-    size_t at = (size_t)(((uint64_t)address * 0x9e3779b97f4a7c15U) >> 32) & (self->capacity - 1);
-    while (self->slots[at] && (self->slots[at] & ~MARK_BITS) != address) at = (at + 1) & (self->capacity - 1);
-    return &self->slots[at];
+static stretch find_stretch(walk *self, uintptr_t number) {
+    for (size_t i = 0; i < self->stretches.count; i++)
+        if (self->stretches.items[i].number == number) return self->stretches.items[i];
+    stretch added = {number, neap_alloc((1 << (STRETCH_BITS - GRAIN_BITS)) / MARKS_PER_BYTE, 1)};
+    NEAP_PUSH(self->stretches, added);
+    return added;
 }
 
-static object_mark mark_of(const walk *self, const void *address) {
-    return (object_mark)(*slot_of(self, (uintptr_t)address) & MARK_BITS);
+/* Gives the mark that was there, and puts `mark` there if that was UNSEEN. */
+static object_mark mark_once(walk *self, const void *address, object_mark mark) {
+    uintptr_t number = (uintptr_t)address >> STRETCH_BITS;
+    stretch *near = &self->recent[number % RECENT_STRETCHES];
+    if (!near->marks || near->number != number) *near = find_stretch(self, number);
+    size_t grain = ((uintptr_t)address & ((1 << STRETCH_BITS) - 1)) >> GRAIN_BITS;
+    uint8_t *byte = &near->marks[grain / MARKS_PER_BYTE];
+    unsigned shift = grain % MARKS_PER_BYTE * 2, found = *byte >> shift & 3U;
+    if (found == UNSEEN) *byte |= (uint8_t)(mark << shift);
+    return (object_mark)found;
 }
 
-static void grow(walk *self) {
-    walk old = *self;
-    self->capacity = old.capacity ? old.capacity * 4 : 1 << 14;
-    self->slots = neap_alloc(self->capacity, sizeof *self->slots);
-    for (size_t i = 0; i < old.capacity; i++)
-        if (old.slots[i]) *slot_of(self, old.slots[i] & ~MARK_BITS) = old.slots[i];
-    free(old.slots);
-}
-
-static void set_mark(walk *self, const void *address, object_mark mark) {
-    if (++self->count * 2 > self->capacity) grow(self);
-    *slot_of(self, (uintptr_t)address) = (uintptr_t)address | mark;
+static void release(walk *self) {
+    for (size_t i = 0; i < self->stretches.count; i++) free(self->stretches.items[i].marks);
+    free(self->stretches.items);
+    *self = (walk){0};
 }
 
 static bool holds_others(int type) {
@@ -52,15 +60,13 @@ static bool holds_others(int type) {
 /* Queues the value at `index` if it is new to the walk. If it has a replacement, pushes that and returns true. */
 static bool reach(lua_State *L, walk *self, int index) {
     if (!holds_others(lua_type(L, index))) return false;
-    const void *address = lua_topointer(L, index);
-    object_mark mark = mark_of(self, address);
+    object_mark mark = mark_once(self, lua_topointer(L, index), SEEN);
     if (mark != UNSEEN && mark != REPLACED) return false;
     lua_pushvalue(L, index);
     if (mark == REPLACED) {
         lua_rawget(L, REPLACEMENTS);
         return true;
     }
-    set_mark(self, address, SEEN);
     lua_rawseti(L, PENDING, ++self->pending);
     return false;
 }
@@ -113,7 +119,7 @@ static void join(lua_State *L, int upvalue) {
 static void visit_function(lua_State *L, walk *self) {
     bool may_join = self->joins && !lua_iscfunction(L, OBJECT);
     for (int i = 1; lua_getupvalue(L, OBJECT, i); i++) {
-        if (may_join && mark_of(self, lua_upvalueid(L, OBJECT, i)) == JOINED)
+        if (may_join && mark_once(self, lua_upvalueid(L, OBJECT, i), UNSEEN) == JOINED)
             join(L, i);
         else if (reach(L, self, OBJECT + 1))
             lua_setupvalue(L, OBJECT, i);
@@ -149,16 +155,14 @@ static void visit_thread(lua_State *L, walk *self) {
 
 static void mark_keys(lua_State *L, walk *self, int table, object_mark mark) {
     for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1)) {
-        set_mark(self, lua_topointer(L, -2), mark);
+        mark_once(self, lua_topointer(L, -2), mark);
         if (mark == JOINED) self->joins = true;
     }
-    set_mark(self, lua_topointer(L, table), SEEN);
+    mark_once(self, lua_topointer(L, table), SEEN);
 }
 
 static int free_walk(lua_State *L) {
-    walk *self = lua_touserdata(L, 1);
-    free(self->slots);
-    *self = (walk){0};
+    release(lua_touserdata(L, 1));
     return 0;
 }
 
@@ -195,13 +199,28 @@ static int replace(lua_State *L) {
         default: break;
         }
     }
-    free(self->slots);
-    *self = (walk){0};
+    release(self);
     return 0;
+}
+
+/* stack(thread): the function of each of its frames. Unlike debug.getinfo, it makes no table for each. */
+static int stack(lua_State *L) {
+    luaL_checktype(L, 1, LUA_TTHREAD);
+    lua_State *thread = lua_tothread(L, 1);
+    lua_Debug frame;
+    int count = 0;
+    while (lua_getstack(thread, count, &frame) && lua_checkstack(thread, 1) && lua_checkstack(L, 1)) {
+        lua_getinfo(thread, "f", &frame);
+        lua_xmove(thread, L, 1);
+        count++;
+    }
+    return count;
 }
 
 int neap_open_references(lua_State *L) {
     lua_newtable(L);
+    lua_pushcfunction(L, stack);
+    lua_setfield(L, -2, "stack");
     lua_newtable(L);
     lua_pushcfunction(L, free_walk);
     lua_setfield(L, -2, "__gc");

@@ -27,7 +27,7 @@ local reload = {}
 
 ---@class neap.Batch The files that one frame applies.
 ---@field edits neap.AppliedEdit[]
----@field seen table<string, true>
+---@field due table<string, true> Those not yet tried.
 ---@field refused table<string, true>
 ---@field replacements table
 ---@field joins table
@@ -173,8 +173,8 @@ end
 ---@param retry boolean? Try a text that was refused once more.
 local function apply(path, retry)
   local current, record = assert(batch), records[path]
-  if current.seen[path] and not retry or record and record.busy then return end
-  current.seen[path] = true
+  if not (current.due[path] or retry) or record and record.busy then return end
+  current.due[path] = nil
   local source = files.read_text(path)
   if not source or not source:find("%S") then return end
   if not record then
@@ -230,12 +230,16 @@ end
 
 ---@param paths string[] That were saved, in order.
 local function apply_all(paths)
-  local current = { edits = {}, seen = {}, refused = {}, replacements = {}, joins = {} }
+  local current = { edits = {}, due = {}, refused = {}, replacements = {}, joins = {} }
+  for _, path in ipairs(paths) do
+    current.due[path] = path:find("%.lua$") and true
+  end
+  if not next(current.due) then return end
   batch = current
   for _, path in ipairs(paths) do
-    if path:find("%.lua$") then guard.call("the reload of " .. path, apply, path) end
+    guard.call("the reload of " .. path, apply, path)
   end
-  if next(current.seen) then guard.call("a reload", retry_dependents, paths) end
+  guard.call("a reload", retry_dependents, paths)
   batch = nil
   if not current.edits[1] then return end
 
@@ -251,7 +255,7 @@ end
 local function wanted(path)
   if not batch then return end
   if batch.needs then batch.needs[path] = true end
-  if records[path] then apply(path) end
+  if records[path] and batch.due[path] then apply(path) end
 end
 
 ---Applies whatever has changed in the scripts that have run, for a state that hears of no saves.

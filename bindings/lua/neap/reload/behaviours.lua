@@ -6,8 +6,10 @@ local context = require "neap.context"
 local guard = require "neap.guard"
 local log = require "neap.log"
 local migration = require "neap.reload.migration"
+local references = require "neap.native.references"
 local registry = require "neap.world.registry"
 local simulation = require "neap.world.simulation"
+local task = require "neap.tasks.task"
 local ticks = require "neap.world.ticks"
 local values = require "neap.reload.values"
 local versions = require "neap.reload.versions"
@@ -19,6 +21,8 @@ local state = guard.state
 local failures = values.weak_record() ---@type table<table, string> The last error of each behaviour that had one.
 
 function behaviours.install()
+  -- Plans hold no code, and are a third of all the objects in a game.
+  values.records[registry.nodes], values.records[registry.origins] = true, true
   local failed = calls.failed
   function calls.failed(behaviour, method, report)
     failures[behaviour] = guard.text(report)
@@ -42,19 +46,13 @@ local function edited_in(edits)
   end
 end
 
----@param task neap.Task
 ---@param is_edited fun(fn: function): boolean
+---@param fn function|false|nil
+---@param ... function
 ---@return boolean
-local function is_inside_edit(task, is_edited)
-  if not task.thread then return false end
-  -- A tail call takes a function off the stack, but not out of the author's mind.
-  if task.fn and is_edited(task.fn) then return true end
-  for level = 1, math.huge do
-    local frame = debug.getinfo(task.thread, level, "f")
-    if not frame then break end
-    if is_edited(frame.func) then return true end
-  end
-  return false
+local function any_of(is_edited, fn, ...)
+  if not fn then return false end
+  return is_edited(fn) or any_of(is_edited, ...)
 end
 
 ---Call it while the old functions are still in place.
@@ -62,11 +60,19 @@ end
 ---@return table<table, true> stale The behaviours whose OnSimulate is in the middle of edited code.
 function behaviours.find_stale(edits)
   local stale, is_edited = {}, edited_in(edits)
-  for slot in next, simulation.runs do
-    local behaviour = registry.components[slot]
-    for _, task in ipairs(simulation.tasks_of(behaviour)) do
-      if not stale[behaviour] and is_inside_edit(task, is_edited) then stale[behaviour] = true end
+
+  local scope, pending = task.scopes.first, {}
+  while scope do
+    local node = scope.first
+    while node do
+      -- A tail call takes the task's own function off the stack, but not out of its author's mind.
+      if node.bookmark and node.thread and any_of(is_edited, node.fn, references.stack(node.thread)) then
+        stale[registry.components[scope.slot]] = true
+      end
+      pending[#pending + 1] = node.first or nil
+      node = node.next or table.remove(pending)
     end
+    scope = scope.next
   end
   return stale
 end

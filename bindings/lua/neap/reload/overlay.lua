@@ -1,5 +1,7 @@
 -- Draws the logged errors along the bottom of the window, over the running game, and a brief notice of each reload.
 local C = require "neap.c"
+local context = require "neap.context"
+local layout = require "neap.tools.layout"
 local paint = require "neap.tools.paint"
 local picture = require "neap.render.picture"
 local problems = require "neap.reload.problems"
@@ -40,21 +42,6 @@ local function current()
   return newest
 end
 
----@param text string
----@param width number
----@return string[] lines
-local function wrap(text, width)
-  local lines = {}
-  for rest in text:gsub("\t", "  "):gmatch("[^\n]+") do
-    while rest ~= "" and #lines < MESSAGE_ROWS do
-      local fits = math.max(1, paint.fitting(rest, width))
-      local line = fits < #rest and rest:sub(1, fits):match("^.*%S%s") or rest:sub(1, fits)
-      lines[#lines + 1], rest = line, rest:sub(#line + 1)
-    end
-  end
-  return lines
-end
-
 ---@param problem neap.Problem
 ---@return string
 local function heading_of(problem)
@@ -69,7 +56,7 @@ local wrapped = setmetatable({}, { __mode = "k" }) ---@type table<neap.Problem, 
 ---@return neap.OverlayRow[]
 local function rows_of(problem, width)
   if not wrapped[problem] or wrapped[problem].width ~= width then
-    wrapped[problem] = { width = width, lines = wrap(problem.message, width) }
+    wrapped[problem] = { width = width, lines = { unpack(paint.wrap(problem.message, width), 1, MESSAGE_ROWS) } }
   end
   local rows = {}
   for i, line in ipairs(wrapped[problem].lines) do
@@ -171,10 +158,10 @@ end
 ---@param width number
 ---@param height number
 local function draw(width, height)
-  local problem, has_notice = current(), C.neap_realtime() < notice_ends
+  local problem, has_notice = current(), C.neap_realtime() < notice_ends and not context.player.broken
   if targets[1] then targets = {} end
   if not (problem or has_notice) then return end
-  local screen = paint.inset(paint.box(0, 0, width, height), theme.padding, theme.padding)
+  local screen = paint.inset(layout.free(width, height), theme.padding, theme.padding)
   if problem then draw_problem(screen, problem) end
   if has_notice then draw_notice(screen) end
 end

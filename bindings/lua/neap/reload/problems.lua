@@ -21,17 +21,29 @@ local MOST_KEPT, LONGEST_TEXT, LINES_AROUND = 20, 4000, 3
 ---@type neap.Problem[]
 problems.list = {}
 
+---@param before string What comes before a line number.
+---@return string? path A path may hold spaces, so the words before it are dropped one by one.
+local function path_ending(before)
+  local path = before ---@type string?
+  while path and not files.exists(path) do
+    path = path:match("^%S*%s+(.+)")
+  end
+  return path
+end
+
 ---@param text string
----@return string? path The first file of the game that it names with a line.
+---@return string? path Of the cause: a scene that fails for a script's error names that last on its first line.
 ---@return integer? line
 local function find_place(text)
-  for before, line in text:gmatch("([^:\n]+%.%w+):(%d+)") do
-    -- A path may hold spaces, so the words before it are dropped one by one.
-    local path = before ---@type string?
-    while path do
-      if files.exists(path) then return path, tonumber(line) end
-      path = path:match("^%S*%s+(.+)")
+  for row in text:gmatch("[^\n]+") do
+    local path, line
+    for before, number in row:gmatch("([^:]+%.%w+):(%d+)") do
+      local found = path_ending(before)
+      if found then
+        path, line = found, tonumber(number)
+      end
     end
+    if path then return path, line end
   end
 end
 
@@ -56,9 +68,12 @@ local function describe(text, key)
   local message, rest = text:match("^(.-)(\n  +%l+ .*)")
   message = message or text
   local path, line = find_place(text)
-  local place = path and path .. ":" .. line .. ": "
-  if place and message:sub(1, #place) == place then message = message:sub(#place + 1) end
   local details = {}
+  local from, to = message:find(("%s:%s: "):format(path, line), 1, true)
+  if from and to then
+    details[1] = from > 1 and "from " .. message:sub(1, from - 1):gsub(":%s*$", "") or nil
+    message = message:sub(to + 1)
+  end
   for detail in (rest or ""):gmatch("%s*([^\n]+)") do
     details[#details + 1] = detail
   end

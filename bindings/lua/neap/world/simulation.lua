@@ -92,7 +92,7 @@ calls.special[C.NEAP_HOOK_SIMULATE] = start
 
 ---@param behaviour table
 ---@return neap.Task[] tasks Its OnSimulate and all that it started in its scope, which may outlive it. Children first.
-function simulation.tasks_of(behaviour)
+local function tasks_of(behaviour)
   local scope, tasks = made_scope(behaviour, "Scope"), {}
   for _, node in ipairs(scope and task.descendants(scope) or tasks) do
     if node.bookmark then tasks[#tasks + 1] = node end
@@ -109,7 +109,7 @@ function simulation.restart(behaviour)
   local run, dropped = simulation.runs[behaviour.__slot], 0
   simulation.runs[behaviour.__slot] = nil
   if run then
-    local tasks = simulation.tasks_of(behaviour)
+    local tasks = tasks_of(behaviour)
     for _, node in ipairs(tasks) do
       if node.ticket or node.awaiting then dropped = dropped + 1 end
     end
