@@ -48,10 +48,24 @@ static bool check_format(const neap_decoder *decoder, neap_error *error) {
     return true;
 }
 
+/* Tag editors leave ID3 tags and padding before an MP3's sound. libsndfile refuses some, and counts a cover picture
+ * into the length. */
+static size_t skip_tags(const unsigned char *bytes, size_t size) {
+    enum { TAG_HEADER = 10, TAG_SIZE_AT = 6 };
+    size_t at = 0;
+    while (at + TAG_HEADER < size && (bytes[at] == 0 || memcmp(bytes + at, "ID3", 3) == 0)) {
+        size_t length = 0;
+        for (int i = TAG_SIZE_AT; bytes[at] && i < TAG_HEADER; i++) length = length << 7 | (bytes[at + i] & 0x7f);
+        at += bytes[at] ? TAG_HEADER + length : 1;
+    }
+    return at < size ? at : 0;
+}
+
 neap_decoder *neap_decoder_open(const char *bytes, size_t size, neap_error *error) {
     neap_decoder *decoder = neap_alloc(1, sizeof *decoder);
-    decoder->bytes = bytes;
-    decoder->size = (sf_count_t)size;
+    size_t start = skip_tags((const unsigned char *)bytes, size);
+    decoder->bytes = bytes + start;
+    decoder->size = (sf_count_t)(size - start);
     SF_VIRTUAL_IO io = {.get_filelen = get_size, .seek = seek_bytes, .read = read_bytes, .tell = get_offset};
     decoder->file = sf_open_virtual(&io, SFM_READ, &decoder->info, decoder);
     if (check_format(decoder, error)) return decoder;

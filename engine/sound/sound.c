@@ -16,7 +16,8 @@ static bool decode_whole(neap_sound *sound, neap_decoder *decoder, neap_error *e
     if (sound->format.frames != INT64_MAX && sound->format.frames > (int64_t)(MAX_SAMPLES / channels))
         return refuse_length(error);
     do {
-        sound->samples = neap_grow(sound->samples, &capacity, count + BLOCK_FRAMES * channels, sizeof(float));
+        size_t needed = count + BLOCK_FRAMES * channels;
+        if (needed > capacity) sound->samples = neap_grow(sound->samples, &capacity, needed, sizeof(float));
         read = neap_decoder_read(decoder, sound->samples + count, BLOCK_FRAMES);
         count += read * channels;
         if (count > MAX_SAMPLES) return refuse_length(error);

@@ -165,6 +165,19 @@ START_TEST(muting_ends_voices_and_starts_none) {
 }
 END_TEST
 
+START_TEST(tags_and_padding_before_an_mp3_are_skipped) {
+    enum { PADDED_TAG = 1 << 15 };
+    neap_bytes plain = tone_file(SF_FORMAT_MPEG | SF_FORMAT_MPEG_LAYER_III, 44100, 1);
+    neap_bytes tagged = {neap_alloc(PADDED_TAG + plain.size + 1, 1), PADDED_TAG + plain.size};
+    const char header[] = {'I', 'D', '3', 3, 0, 0, 0, 1, 0, 0};
+    memcpy(tagged.data, header, sizeof header);
+    memset(tagged.data + sizeof header, 0xff, 1 << 14);
+    memcpy(tagged.data + PADDED_TAG, plain.data, plain.size);
+    neap_bytes_free(&plain);
+    ck_assert_uint_ne(play(tagged, _i, ONCE, 0, 0), 0);
+}
+END_TEST
+
 START_TEST(refusals_give_the_cause) {
     neap_error error;
     ck_assert_ptr_null(neap_sound_new(neap_bytes_copy("", 0), _i, &error));
@@ -204,6 +217,7 @@ void add_tests(TCase *cases) {
     tcase_add_test(cases, loud_voices_clip_and_do_not_wrap);
     tcase_add_test(cases, a_crowd_of_voices_spares_the_loops);
     tcase_add_test(cases, muting_ends_voices_and_starts_none);
+    tcase_add_loop_test(cases, tags_and_padding_before_an_mp3_are_skipped, 0, 2);
     tcase_add_loop_test(cases, refusals_give_the_cause, 0, 2);
     tcase_add_loop_test(cases, a_damaged_file_is_refused_or_plays, 0, NEAP_COUNT(FILES));
 }

@@ -64,6 +64,11 @@ describe("Audio", function()
     Test.Equal({ voice.Volume, Audio.GetVolume("music"), Audio.GetVolume("sfx") }, { 0, 0.25, 1 })
   end)
 
+  it("decodes a long sound", function()
+    support.save(BEEP, wav(120))
+    Test.Equal(frames_left(Audio.Play(BEEP, { Pitch = 60 })), 120)
+  end)
+
   it("reports a missing file once, and recovers when it appears", function()
     local loop = Audio.Play(BEEP, { Loop = true })
     Test.Equal(Audio.Play(BEEP).IsPlaying, false)
