@@ -137,7 +137,8 @@ static void report(const packing *job, const char *output, bool folder) {
              "and what every Linux desktop has: X11 and Wayland clients, ALSA, FreeType, HarfBuzz, zlib and Expat.");
     else
         puts("A player's machine needs OpenGL 3.3 and these libraries, which --folder would carry along:\n"
-             "  SDL2, SDL2_image, SDL2_ttf, libpng, libsndfile, LuaJIT, Chipmunk2D, libuv, Jansson, Expat, zlib, Zstandard");
+             "  SDL2, SDL2_image, SDL2_ttf, libpng, libsndfile, LuaJIT, Chipmunk2D, libuv, Jansson, Expat, zlib, "
+             "Zstandard");
 }
 
 int neap_command_pack(neap_player *player) {
