@@ -5,6 +5,7 @@ local clips = require "neap.animation.clips"
 local context = require "neap.context"
 local files = require "neap.files"
 local log = require "neap.log"
+local news = require "neap.news"
 
 local sheets = {}
 
@@ -87,7 +88,7 @@ end
 
 ---@type table<string, { sheet: neap.Sheet?, why: string?, logged: string?, is_stale: boolean? }>
 local entries = {}
-local unannounced = {} ---@type table<string, true>
+local mark, on_change = news.channel()
 
 ---@param path string
 ---@return neap.Sheet? sheet The last one that could be read.
@@ -121,19 +122,13 @@ files.on_touch(function(touched)
       affected = affected or place == touched
     end
     if affected then
-      entry.is_stale, unannounced[path] = true, true
+      entry.is_stale = true
+      mark(path)
     end
   end
 end)
 
----Calls `fn` in step 1 with the set of the sheets that were saved. There is one listener.
----@param fn fun(paths: table<string, true>)
-function sheets.on_change(fn)
-  files.on_changes(function()
-    local paths = unannounced
-    unannounced = {}
-    if next(paths) then fn(paths) end
-  end)
-end
+---Takes the function that hears, in step 1, the set of the sheets that were saved.
+sheets.on_change = on_change
 
 return sheets

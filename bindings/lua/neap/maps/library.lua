@@ -5,6 +5,7 @@ local context = require "neap.context"
 local files = require "neap.files"
 local frame = require "neap.frame"
 local kinds = require "neap.kinds"
+local news = require "neap.news"
 local properties = require "neap.maps.properties"
 
 local library = {}
@@ -89,7 +90,7 @@ end
 local loaded = setmetatable({}, { __mode = "v" }) ---@type table<string, neap.Map>
 local recent = {} -- Keeps each map from the checking of a description until its component holds it.
 local sources = {} ---@type table<string, table<string, true>> By map, the files that it was read from.
-local unannounced = {} ---@type table<string, true>
+local mark, on_change = news.channel()
 local asked = ffi.new("neap_bytes") --[[@as any]]
 
 ---@param path string
@@ -119,20 +120,14 @@ end)
 files.on_touch(function(touched)
   for path, read in next, sources do
     if read[touched] then
-      loaded[path], unannounced[path] = nil, true
+      loaded[path] = nil
+      mark(path)
     end
   end
 end)
 
----Calls `fn` in step 1 with the set of the maps that were saved. There is one listener.
----@param fn fun(paths: table<string, true>)
-function library.on_change(fn)
-  files.on_changes(function()
-    local paths = unannounced
-    unannounced = {}
-    if next(paths) then fn(paths) end
-  end)
-end
+---Takes the function that hears, in step 1, the set of the maps that were saved.
+library.on_change = on_change
 
 ---@param map neap.Map
 ---@param name any A layer's name or path, or its place from 1.
