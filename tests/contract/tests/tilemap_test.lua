@@ -113,6 +113,24 @@ describe("a tilemap", function()
     Test.Equal(Physics.OverlapPoint(Vec2(102, 111), { Layers = { "walls" } }), { map.Entity })
   end)
 
+  it("takes shapes that are flat, crossed or far away", function()
+    local shapes = {}
+    local numbers = { 0, 0, 4, -4, 8, 1e-9, 1e12, -1e12 }
+    local function any() return numbers[math.random(#numbers)] end
+    for i = 1, 200 do
+      local points = ("%g,%g "):rep(4):format(any(), any(), any(), any(), any(), any(), any(), any())
+      local kind = ({ "ellipse", "capsule", "polygon", "polyline", "none" })[i % 5 + 1]
+      local text = '<object x="%g" y="%g" width="%g" height="%g" rotation="%g"><%s points="%s"/></object>'
+      shapes[i] = text:format(any(), any(), any(), any(), any(), kind, points)
+    end
+    local map =
+      maps.spawn("<objectgroup><properties>" .. SOLID .. "</properties>" .. table.concat(shapes) .. "</objectgroup>")
+    local ball = support.ball(100, 90)
+    Test.Step(5)
+    assert(ball.Transform.Y == ball.Transform.Y)
+    assert(Physics.OverlapCircle(Vec2(100, 100), 20, { Ignore = ball })[1] == map.Entity)
+  end)
+
   it("lets a controller walk over its joins, as one collision", function()
     local row = ("1,"):rep(199) .. "1"
     local text =
