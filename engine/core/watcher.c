@@ -4,12 +4,13 @@
 #include <sys/stat.h>
 #include <uv.h>
 
-static const double QUIET_SECONDS = 0.012;
+static const double QUIET_SECONDS = 0.004, QUIET_SECONDS_AFTER_MANY = 0.04;
 static const double LONGEST_WAIT_SECONDS = 0.5; /* For quiet, which a file that is written all the time never gives. */
 
 enum {
     MAX_WATCHES = 8192,
     MAX_FOLDER_DEPTH = 64,
+    PATHS_IN_A_SAVE = 3, /* The file, a temporary one and a backup. */
     FLOOD = 8192 /* With this many events at once, the system may have dropped some. */
 };
 
@@ -231,7 +232,9 @@ static void digest_events(neap_watcher *watcher) {
 }
 
 static void take_if_quiet(batch *from, double now, path_list *into) {
-    if (now - from->last < QUIET_SECONDS && now - from->first < LONGEST_WAIT_SECONDS) return;
+    sort_without_repeats(&from->paths);
+    double quiet = from->paths.count > PATHS_IN_A_SAVE ? QUIET_SECONDS_AFTER_MANY : QUIET_SECONDS;
+    if (now - from->last < quiet && now - from->first < LONGEST_WAIT_SECONDS) return;
     for (size_t i = 0; i < from->paths.count; i++) NEAP_PUSH(*into, from->paths.items[i]);
     from->paths.count = 0;
 }
@@ -255,5 +258,12 @@ bool neap_watcher_poll(neap_watcher *watcher, double now, neap_bytes *paths) {
         end += size;
     }
     clear(&ready);
+    return true;
+}
+
+bool neap_watcher_linger(const neap_watcher *watcher) {
+    size_t count = watcher->game.paths.count;
+    if (!count || count > PATHS_IN_A_SAVE || watcher->game.first != watcher->now) return false;
+    uv_sleep((unsigned)(QUIET_SECONDS * 1000) + 1);
     return true;
 }

@@ -14,6 +14,10 @@ typedef struct neap_watcher neap_watcher;
  * checkout come together. They are relative to the folder, sorted, and each is ended by a zero. Hidden files and
  * editors' backups are left out. False when there are none yet. `now` is a monotonic time in seconds. */
 bool neap_watcher_poll(neap_watcher *watcher, double now, neap_bytes *paths);
+
+/* If the last poll saw the beginning of an ordinary save, sleeps until the next can give it, which is far sooner than
+ * the next picture. Says whether it slept. */
+bool neap_watcher_linger(const neap_watcher *watcher);
 /* ffi:end */
 
 /* `log` is borrowed, and hears if some folder cannot be watched. */

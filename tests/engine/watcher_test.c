@@ -101,6 +101,7 @@ START_TEST(waits_for_quiet_but_not_for_ever) {
 START_TEST(is_not_held_up_by_writing_elsewhere) {
     save("scripts/a.lua");
     ck_assert_str_eq(poll_after(0), "");
+    ck_assert(neap_watcher_linger(watcher));
     save("build.log");
     ck_assert_str_eq(poll_after(0.05), "scripts/a.lua ");
     ck_assert_str_eq(poll_after(0.05), "build.log ");
@@ -147,6 +148,9 @@ START_TEST(gives_a_checkout_as_one_batch) {
         save(path);
         if (i % 10 == 0) ck_assert_str_eq(poll_after(0.02), "");
     }
+    ck_assert_str_eq(poll_after(0), "");
+    ck_assert_str_eq(poll_after(0.02), "");
+    ck_assert(!neap_watcher_linger(watcher));
     ck_assert_uint_eq(strlen(settled()), 50 * strlen("scripts/f00.lua "));
 }
 

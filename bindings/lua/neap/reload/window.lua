@@ -16,8 +16,11 @@ local LISTENER_ORDER = -200
 
 local saved = ffi.new("neap_bytes") --[[@as any]]
 
+---@return boolean
+local function has_news() return C.neap_watcher_poll(context.player.watcher, C.neap_realtime(), saved) end
+
 local function poll()
-  if not C.neap_watcher_poll(context.player.watcher, C.neap_realtime(), saved) then return end
+  if not (has_news() or C.neap_watcher_linger(context.player.watcher) and has_news()) then return end
   local paths = ffi.string(saved.data, saved.size)
   C.neap_bytes_free(saved)
   for path in paths:gmatch("%Z+") do
