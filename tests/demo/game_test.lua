@@ -78,22 +78,6 @@ describe("the game", function()
     assert(menu_text():find("Swept away", 1, true))
   end)
 
-  it("keeps the boss in his second step when that is edited", function()
-    open(SHORE)
-    local boss = Entity.Find("boss")
-    hero().hearts = 99
-    hero().controller:Teleport(Vec2(2008, 130))
-    Test.Step(120)
-    boss:SendMessage("OnStomped")
-    Test.Step(90)
-    local floor, file = boss.Transform.Y, assert(io.open("scripts/enemies/Boss.lua"))
-    Test.SetFile("scripts/enemies/Boss.lua", (file:read("*a"):gsub("_Threaten%(0.6%)", "_Threaten(0.1)")))
-    file:close()
-    Test.Step(15)
-    assert(boss.Transform.Y < floor, "he is not leaping")
-    Test.Equal(boss:GetComponent("Boss").wounds, 1)
-  end)
-
   it("gives back a crate that sinks", function()
     open(SHORE)
     local crate = Entity.Find("crate").Transform

@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """record.py [NEAP]: has bot.lua win the demo, and keeps that run as won.replay.
 
-Only a test can press keys, and only a run can record. So the bot plays in a test, its keys are written as a replay with no
-hashes (engine/formats/replay.h), and a run records that again.
+Only a test can press keys, and only a run can record. So the bot plays in a test, its keys are written as a replay
+with no hashes (engine/formats/replay.h), and a run records that again.
 """
 
 import collections
@@ -19,7 +19,7 @@ ROOT = HERE.parents[1]
 START, FRAME, DOWN = 1, 2, 0x10
 KEY_CODES = {"enter": 40, "space": 44, "right": 79, "left": 80, "down": 81}
 
-# A run has its first scene from the start, and a test gets it a frame later, so the test's count is the run's next frame.
+# A test gets its first scene a frame later than a run does, so the test's count is the run's next frame.
 CASE = """
 it("wins", function()
   local bot = require "bot"

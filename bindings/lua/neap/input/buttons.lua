@@ -182,9 +182,9 @@ local function follow_mouse()
   local armed = buttons.armed
   if MOUSE.pressed then buttons.armed = hovered end
   if MOUSE.pressed and hovered then signals.consume(MOUSE) end
-  local clicked = MOUSE.released and hovered and (armed or buttons.armed) == hovered
+  local clicked = MOUSE.released and (armed or buttons.armed) == hovered
   if not MOUSE.held then buttons.armed = nil end
-  if clicked then activate(hovered) end
+  if hovered and clicked then activate(hovered) end
 end
 
 ---@param list neap.Signal[]
