@@ -16,8 +16,9 @@ FRAMES = int(os.environ.get("NEAP_REPLAY_FRAMES", 400))
 START, FRAME = 1, 2
 HEADER_BYTES = 16
 IN_STEPS = 0x20
-RIGHT, LEFT, DOWN, SPACE, ENTER, ESCAPE, STICK_RIGHT = 79, 80, 81, 44, 40, 41, 566
-CHANCES = {RIGHT: 0.04, LEFT: 0.015, DOWN: 0.01, SPACE: 0.1, ENTER: 0.05, ESCAPE: 0.002, STICK_RIGHT: 0.03}
+RIGHT, LEFT, SPACE, ENTER, ESCAPE, STICK_RIGHT = 79, 80, 44, 40, 41, 566
+# Up and down are left out, since they lead to Quit.
+CHANCES = {RIGHT: 0.04, LEFT: 0.015, SPACE: 0.1, ENTER: 0.05, ESCAPE: 0.002, STICK_RIGHT: 0.03}
 
 SWITCH = """
     if os.getenv("INTERPRET") then jit.off() end
@@ -66,6 +67,7 @@ class Demo(GameTest):
             pressed.write_bytes(random_input(template, seed, FRAMES))
             logged = self.headless(game, "--replay", pressed, "--record", recorded, status=3).stderr
             self.assertEqual(logged.count("error:"), 1, logged)
+            self.assertIn(f"[frame {FRAMES}]", logged)
             self.headless(game, "--replay", recorded, env={"INTERPRET": "1"} if seed % 10 else {})
             return recorded.read_bytes()[-14:-10]
 

@@ -10,7 +10,7 @@ local registry = require "neap.world.registry"
 local vec = require "neap.vec"
 
 local hash_bytes, hash_numbers, rawget, type = C.neap_hash_bytes, C.neap_hash_numbers, rawget, type
-local serial_of = registry.serial_of
+local world_hash, serial_of, world, clock = C.neap_world_hash, registry.serial_of, context.world, context.clock
 
 local hash = {}
 
@@ -74,8 +74,7 @@ end
 
 -- Each kind of field gets its own copy of this loop, which then compiles to straight code for that kind.
 local LOOP = [[
-  local instances, first, last, name, add, fold, batch, rawget = ...
-  local count = add(0, name, 0)
+  local count, instances, first, last, name, add, fold, batch, rawget = ...
   for i = first, last do
     local instance = instances[i]
     if instance then count = add(count >= batch and fold(count) or count, rawget(instance, name), 0) end
@@ -84,31 +83,51 @@ local LOOP = [[
 ]]
 local loops = {} ---@type table<string, function>
 
----Classes and fields count apart from one another, so that the order in which scripts were loaded does not matter.
----@return integer
-local function of_fields()
-  local sum = 0
-  for _, class in ipairs(classes.all) do
-    for i = 1, class.first <= class.count and #class.field_names or 0 do
-      local name = class.field_names[i]
+---@alias neap.HashedField { class: neap.Class, name: string, loop: function }
+
+---@return neap.HashedField[] fields By the class's name, so that the order in which scripts were loaded does not matter.
+local function list_fields()
+  local sorted, fields = table.move(classes.all, 1, #classes.all, 1, {}), {}
+  table.sort(sorted, function(a, b) return a.name < b.name or a.name == b.name and a.id < b.id end)
+  for _, class in ipairs(sorted) do
+    for _, name in ipairs(class.field_names) do
       local kind = class.fields[name].kind.name
       loops[kind] = loops[kind] or assert(loadstring(LOOP, "=[neap] hash loop"))
-      local count = loops[kind](class.instances, class.first, class.count, name, add, fold, BATCH, rawget)
-      sum = (sum + hash_numbers(numbers, count)) % 2 ^ 32
+      fields[#fields + 1] = { class = class, name = name, loop = loops[kind] }
     end
   end
-  return sum
+  return fields
 end
+
+local fields, listed_version = {}, -1
+
+---@param count integer
+---@return integer count
+local function add_fields(count)
+  if listed_version ~= classes.version then
+    fields, listed_version = list_fields(), classes.version
+  end
+  for i = 1, #fields do
+    local field = fields[i]
+    local class = field.class
+    if class.first <= class.count then
+      count = field.loop(count, class.instances, class.first, class.count, field.name, add, fold, BATCH, rawget)
+    end
+  end
+  return count
+end
+
+-- Its calls go to another loop each time.
+jit.off(add_fields)
 
 ---@return integer
 function hash.of_world()
   local physics = host.loaded["neap.physics.system"]
-  numbers[0] = of_fields()
+  numbers[0] = world_hash(world)
   numbers[1] = hash_bytes(random.state, RANDOM_STATE_BYTES)
-  numbers[2] = context.clock.now
+  numbers[2] = clock.now
   numbers[3] = physics and physics.hash() or 0
-  numbers[4] = C.neap_world_hash(context.world)
-  return hash_numbers(numbers, 5)
+  return hash_numbers(numbers, add_fields(4))
 end
 
 return hash
