@@ -1,5 +1,6 @@
 #include "session.h"
 
+#include "collector.h"
 #include "player/player.h"
 #include "runtime.h"
 
@@ -19,7 +20,8 @@ typedef struct {
     neap_session session; /* First, so that a pointer to it is a pointer to the whole. */
     lua_State *state;
     neap_player *player;
-    int references[ENTRY_COUNT];
+    int references[ENTRY_COUNT], collect;
+    neap_collector collector;
 } whole_session;
 
 static const char *const SESSION = "neap.session";
@@ -60,8 +62,16 @@ static void resume(void *self, const uint32_t *tickets, size_t count) {
     call_entry(self, 2);
 }
 
+static int collect(lua_State *L) {
+    neap_collector_pay(lua_touserdata(L, lua_upvalueindex(1)), L);
+    return 0;
+}
+
 static int find_entry_points(lua_State *L) {
     whole_session *whole = lua_touserdata(L, 1);
+    lua_pushlightuserdata(L, &whole->collector);
+    lua_pushcclosure(L, collect, 1);
+    whole->collect = luaL_ref(L, LUA_REGISTRYINDEX);
     for (int i = 0; i < ENTRY_COUNT; i++) {
         neap_runtime_require(L, ENTRY_POINTS[i].module);
         lua_getfield(L, -1, ENTRY_POINTS[i].function);
@@ -122,6 +132,8 @@ void neap_session_step(neap_session *session) {
     neap_engine_step(session->engine);
     flush_log(session);
     call_plain(session, LEAVE);
+    lua_rawgeti(session->L, LUA_REGISTRYINDEX, ((whole_session *)session)->collect);
+    call_entry(session, 0);
     session->stepping = false;
 }
 

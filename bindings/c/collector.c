@@ -1,0 +1,48 @@
+#include "collector.h"
+
+#include "core/clock.h"
+
+#include <math.h>
+
+/* A cycle ends once this share of the heap has been allocated anew, so the heap peaks near twice what is alive. */
+static const double GROWTH = 0.4;
+
+/* Until a cycle has been timed, and against a timing that the machine spoiled. */
+static const double USUAL_SECONDS_PER_BYTE = 0.5e-9, MOST_SECONDS_PER_BYTE = 4e-9;
+
+/* In KiB of allocation that one step stands for: some microseconds of work. */
+enum { STEP_SIZE = 4 };
+
+static double heap_bytes(lua_State *L) { return lua_gc(L, LUA_GCCOUNT, 0) * 1024.0 + lua_gc(L, LUA_GCCOUNTB, 0); }
+
+static void end_cycle(neap_collector *collector, lua_State *L) {
+    double rate = collector->cycle_bytes > 0 ? collector->cycle_seconds / collector->cycle_bytes : 0;
+    *collector = (neap_collector){.seconds_per_byte = fmin(rate, MOST_SECONDS_PER_BYTE), .cycle_bytes = heap_bytes(L)};
+}
+
+void neap_collector_pay(neap_collector *collector, lua_State *L) {
+    if (!lua_gc(L, LUA_GCISRUNNING, 0)) return;
+    double bytes = heap_bytes(L), allocated = bytes - collector->bytes;
+    if (allocated == 0) return;
+    if (allocated < 0) {
+        /* Somebody else has collected, so this cycle's time tells nothing. */
+        collector->cycle_bytes = allocated = 0;
+    }
+
+    /* A cycle that is running late pays more, so a rate that was measured too low cannot let the heap run away. */
+    collector->cycle_allocated += allocated;
+    double lateness = fmax(1, collector->cycle_allocated / (GROWTH * (bytes - collector->cycle_allocated) + 1));
+    double rate = collector->seconds_per_byte > 0 ? collector->seconds_per_byte : USUAL_SECONDS_PER_BYTE;
+    collector->owed += allocated / GROWTH * rate * lateness;
+
+    for (double start = collector->owed > 0 ? neap_realtime() : 0; collector->owed > 0;) {
+        int finished = lua_gc(L, LUA_GCSTEP, STEP_SIZE);
+        double now = neap_realtime();
+        collector->owed -= now - start;
+        collector->cycle_seconds += now - start;
+        start = now;
+        if (finished) end_cycle(collector, L);
+    }
+    lua_gc(L, LUA_GCRESTART, -1); /* Its own next step is when the heap has grown by the pause, which is to double. */
+    collector->bytes = heap_bytes(L);
+}
