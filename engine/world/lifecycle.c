@@ -30,7 +30,7 @@ uint32_t neap_world_add_component(neap_world *world, uint32_t entity, uint32_t c
     neap_component *component = &world->components[slot];
     neap_entity *owner = &world->entities[entity];
     *component = (neap_component){
-        .serial = ++world->registry->serial,
+        .serial = ++world->serial,
         .generation = component->generation,
         .flags = NEAP_USED | NEAP_ALIVE | (enabled ? NEAP_ENABLED | (owner->flags & NEAP_RUNNING) : 0),
         .entity = entity,

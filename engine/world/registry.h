@@ -44,7 +44,6 @@ typedef struct {
 struct neap_registry {
     size_t entity_capacity, component_capacity;
     uint32_t free_entity, free_component; /* Free slots are chained through `next`. */
-    double serial;
 
     NEAP_ARRAY(neap_class) classes;
     uint32_t hook_listeners[NEAP_HOOK_COUNT];

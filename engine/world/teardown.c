@@ -23,6 +23,8 @@ static void mark_entity(neap_world *world, uint32_t slot) {
 static void doom(neap_world *world, uint32_t slot, bool is_component) {
     NEAP_PUSH(world->registry->doomed, (neap_doomed){slot, is_component});
     world->doomed_count++;
+    double serial = is_component ? world->components[slot].serial : world->entities[slot].serial;
+    if (serial > world->doomed_serial) world->doomed_serial = serial;
 }
 
 void neap_world_destroy(neap_world *world, uint32_t entity) {
@@ -71,6 +73,7 @@ uint32_t neap_world_dismantle(neap_world *world) {
             dismantle_entity(world, doomed.slot);
     }
     registry->doomed.count = world->doomed_count = 0;
+    world->doomed_serial = 0;
     return neap_agenda_seal(world, mark);
 }
 

@@ -83,9 +83,9 @@ static double lerp(double from, double to, double alpha) { return from + (to - f
 /* A flip is a jump, not a squeeze through nothing. */
 static double lerp_scale(double from, double to, double alpha) { return from * to < 0 ? to : lerp(from, to, alpha); }
 
-static neap_pose drawn_local_pose(neap_world *world, uint32_t entity, double alpha) {
+neap_pose neap_world_drawn_local_pose(neap_world *world, uint32_t entity, double alpha) {
     const neap_pose *to = neap_world_local_pose(world, entity);
-    if (alpha >= 1 || (world->entities[entity].flags & NEAP_SNAPPED)) return *to;
+    if (alpha >= 1 || !world->interpolates || (world->entities[entity].flags & NEAP_SNAPPED)) return *to;
     const neap_pose *from = &world->registry->remembered.items[entity];
     double turn = to->rotation == from->rotation ? 0 : remainder(to->rotation - from->rotation, 2 * M_PI);
     return (neap_pose){lerp(from->x, to->x, alpha), lerp(from->y, to->y, alpha), to->rotation - turn * (1 - alpha),
@@ -97,8 +97,7 @@ void neap_world_drawn_pose(neap_world *world, uint32_t entity, double alpha, nea
         *pose = IDENTITY;
         return;
     }
-    if (!world->interpolates) alpha = 1;
-    *pose = drawn_local_pose(world, entity, alpha);
+    *pose = neap_world_drawn_local_pose(world, entity, alpha);
     uint32_t parent = world->entities[entity].parent;
     if (!parent) return;
     neap_pose above;

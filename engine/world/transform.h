@@ -29,6 +29,9 @@ void neap_world_sweep(neap_world *world);
 /* Relative to the parent. Valid until the next spawn. */
 const neap_pose *neap_world_local_pose(neap_world *world, uint32_t entity);
 
+/* The same, `alpha` of the way from the previous frame's state. */
+neap_pose neap_world_drawn_local_pose(neap_world *world, uint32_t entity, double alpha);
+
 /* `local` as seen from outside `parent`, and the reverse. A mirrored parent reverses rotations; nothing shears. */
 neap_pose neap_pose_compose(const neap_pose *parent, const neap_pose *local);
 neap_pose neap_pose_relative(const neap_pose *parent, const neap_pose *pose);

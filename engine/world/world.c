@@ -85,7 +85,7 @@ uint32_t neap_world_spawn(neap_world *world, neap_transform *transform, uint32_t
     neap_entity *entity = &world->entities[slot];
     *entity = (neap_entity){
         .transform = transform,
-        .serial = ++world->registry->serial,
+        .serial = ++world->serial,
         .generation = entity->generation,
         .flags = NEAP_USED | NEAP_ALIVE | NEAP_ENABLED | NEAP_SNAPPED | (world->entities[parent].flags & NEAP_RUNNING),
         .checked = {transform->X, transform->Y, transform->Rotation, transform->ScaleX, transform->ScaleY},

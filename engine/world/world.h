@@ -65,8 +65,9 @@ typedef struct {
     uint32_t spoiled_count;                 /* Transforms that were undone and are not yet reported. */
     uint32_t doomed_count;                  /* Things destroyed since the last round of teardown. */
     uint32_t waiting_count;                 /* Behaviours that may be waiting for step 2. */
-    bool sweeps;                            /* Checks every transform at the end of each frame. */
-    bool interpolates;                      /* Keeps each frame's first poses, for drawing in between. */
+    double serial, doomed_serial; /* The highest that there is, and the highest among those destroyed things. */
+    bool sweeps;                  /* Checks every transform at the end of each frame. */
+    bool interpolates;            /* Keeps each frame's first poses, for drawing in between. */
     struct neap_registry *registry;
 } neap_world;
 

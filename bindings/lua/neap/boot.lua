@@ -11,6 +11,7 @@ local boot = {}
 function boot.open()
   -- Each class has loops of its own, so a game needs far more traces than LuaJIT allows by default.
   require("jit.opt").start("maxtrace=32000", "maxmcode=65536", "sizemcode=512", "maxrecord=8000", "maxsnap=2000")
+  jit.off() -- Nothing here runs twice.
   local options = require("neap.player").options
   context.reloads = options.tools or options.testing or options.replay_edits or false
 
@@ -26,6 +27,7 @@ function boot.open()
 
   local report_spoiled = require("neap.world.transform").report_spoiled
   frame.on("end", report_spoiled)
+  jit.on()
 end
 
 ---@param scene_path string?

@@ -13,6 +13,7 @@ local type, getmetatable = type, getmetatable
 ---@field element neap.Kind? What a list holds.
 ---@field hints { Min: number?, Max: number?, Choices: any[]? }?
 ---@field file string? The sort of file that a path names: "image", "font", "shader", "sheet", "map" or "sound".
+---@field messages (fun(value: any): string[])? The names of the messages that a value holds.
 ---@field is_message boolean? Whether a string is the name of a message.
 
 local kinds = {}
@@ -235,6 +236,17 @@ function kinds.copy(value, copies)
     copy[key] = kinds.copy(item, copies)
   end
   return copy
+end
+
+---@param map table Its keys are all strings, or all numbers.
+---@return any[] keys In order, for wherever the order of `next` would show.
+function kinds.sorted_keys(map)
+  local keys = {}
+  for key in next, map do
+    keys[#keys + 1] = key
+  end
+  table.sort(keys)
+  return keys
 end
 
 ---Compares plain tables by their contents, which must hold no cycle, and everything else with `==`.

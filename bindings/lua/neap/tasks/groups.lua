@@ -17,6 +17,8 @@ local state = guard.state
 
 local groups = {}
 
+local decided = {} ---@type neap.Task[] Callers to resume; the first is running.
+
 ---@param group neap.Group
 ---@param outcome neap.Outcome
 local function decide(group, outcome)
@@ -25,7 +27,14 @@ local function decide(group, outcome)
   caller.incoming = outcome
   task.cancel(group)
   -- A caller that is still starting the members finds the outcome by itself.
-  if caller.status == "running" and not caller.depth then return task.step(caller) end
+  if caller.depth then return end
+  -- The caller's end may decide the group above it, and so on: a loop keeps that off the stack.
+  table.insert(decided, caller)
+  if decided[2] then return end
+  while decided[1] do
+    if decided[1].status == "running" then task.step(decided[1]) end
+    table.remove(decided, 1)
+  end
 end
 
 ---@param group neap.Group

@@ -51,14 +51,7 @@ end
 function classes.is_builtin(name) return loaded[name] ~= nil end
 
 ---@return string[] names Sorted.
-function builtins.names()
-  local names = {}
-  for name in next, loaded do
-    names[#names + 1] = name
-  end
-  table.sort(names)
-  return names
-end
+function builtins.names() return kinds.sorted_keys(loaded) end
 
 ---The private state of a built-in component, for the modules that implement them.
 ---@param self table

@@ -27,7 +27,8 @@ local world = context.world
 ---@field count integer The length of those three.
 ---@field first integer No instance is before this place.
 ---@field holes integer
----@field size integer How many entries to make room for in a new instance.
+---@field spare_instances neap.Stock?
+---@field spare_transforms neap.Stock?
 
 local classes = {
   all = {}, ---@type neap.Class[]
@@ -141,6 +142,11 @@ local function assign_member(class, key, value)
   if fields.is(value) and (type(key) ~= "string" or key == "Type" or classes.methods[key]) then
     check.fail("%s: a field cannot be named %s", class.name, check.describe(key))
   end
+  -- A plain value for a field, as a subclass may well give, is its new default.
+  local field = class.fields[key]
+  if field and value ~= nil and not fields.is(value) then
+    value = fields.declare(class.name .. "." .. key, field.kind, value, field.hints)
+  end
   local advice = type(value) == "function" and class.members[key] == nil and hooks.misspelling(key)
   if advice then
     local info = debug.getinfo(value, "S")
@@ -246,7 +252,6 @@ function classes.draft(name, base)
     count = 0,
     first = 1,
     holes = 0,
-    size = 4,
   }
   class.proxy = make_proxy(class)
   inherit(class)

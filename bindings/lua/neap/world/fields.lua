@@ -47,6 +47,7 @@ local function declare(call, kind, default, hints)
   local field = { kind = kind, default = check.value(call, kind, default), hints = read_hints(call, kind, hints) }
   return setmetatable(field, FIELD)
 end
+fields.declare = declare
 
 ---@param name string
 ---@param kind neap.Kind

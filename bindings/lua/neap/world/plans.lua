@@ -19,10 +19,12 @@ local vec = require "neap.vec"
 ---@field Rotation number
 ---@field Scale Vec2
 ---@field parts neap.Part[]
+---@field class neap.Class? Of its first behaviour.
 ---@field children neap.Node[] The prefab's, then its own, then those that its components bring.
 ---@field written integer How many of the children are not brought by a component.
 ---@field size integer Entities, with itself.
 ---@field height integer Levels, with its own.
+---@field levels integer Of the prefabs inside one another that it is made from.
 ---@field own table<string, true> The keys that this layer gave.
 ---@field base neap.Node? The prefab's root, if it is over one.
 ---@field file string|false Where this layer is written.
@@ -44,6 +46,8 @@ local VALUES = {
 }
 local KEYS = { "Name", "Tag", "Id", "Active", "Position", "Rotation", "Scale", "Prefab", "Components", "Children" }
 local BLANK = { Active = true, Position = vec.new2(0, 0), Rotation = 0, Scale = vec.new2(1, 1), written = 0 }
+
+local TOO_MANY_LEVELS = ("past the limit of %d levels of prefabs"):format(MAX_DEPTH)
 
 local prefabs = {} ---@type table<string, neap.Node> By path, as it was written and in its one spelling.
 local prefabs_version = -1
@@ -126,6 +130,7 @@ local function adopt(node, child)
   if node.children == NONE then node.children = {} end
   node.children[#node.children + 1] = child
   node.size, node.height = node.size + child.size, math.max(node.height, child.height + 1)
+  node.levels = math.max(node.levels, child.levels)
 end
 
 ---Adds the children that a built-in component brings, such as a map's objects.
@@ -210,6 +215,7 @@ local function read_node(reading, description, index, depth, base)
     written = 0,
     size = 1,
     height = 1,
+    levels = base and base.levels + 1 or 0,
     own = {},
     base = base,
     file = reading.file,
@@ -234,6 +240,8 @@ local function read_node(reading, description, index, depth, base)
   end
   node.written = #node.children
   for i = 1, #node.parts do
+    local of = node.parts[i].type
+    node.class = node.class or of.is_behaviour and of --[[@as neap.Class]] or nil
     bring_children(reading, node, node.parts[i])
   end
 
@@ -361,12 +369,15 @@ function plans.prefab(path)
       return nil, ("a cycle of prefabs: %s > %s"):format(table.concat(opening, " > ", i), resolved)
     end
   end
-  if level > MAX_DEPTH then return nil, ("past the limit of %d levels of prefabs"):format(MAX_DEPTH) end
+  if level > MAX_DEPTH then return nil, TOO_MANY_LEVELS end
   opening[level] = resolved
   local ok, node
   ok, node, why = pcall(read_file, resolved, read_root)
   opening[level] = nil
   if not ok then error(node, 0) end
+  if node and node.levels >= MAX_DEPTH then why = TOO_MANY_LEVELS end
+  -- Each level would put its own place in front.
+  if why and why:find(TOO_MANY_LEVELS, 1, true) then return nil, resolved .. ": " .. TOO_MANY_LEVELS end
   if node then
     -- Reading it may have loaded its classes, which outdates the other plans but not this one.
     if prefabs_version ~= classes.version then

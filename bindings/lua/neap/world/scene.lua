@@ -52,16 +52,14 @@ end
 ---Destroys the scene and runs its closing hooks, also those of whatever they spawn.
 ---@param persistent_too boolean
 local function empty(persistent_too)
-  local ending = scene.scope
-  for _ = 1, C.NEAP_MAX_NESTING do
+  local function destroy_roots()
     registry.any_destroyed = true
     C.neap_world_destroy_scene(world, persistent_too)
     registry.sync()
-    if world.doomed_count == 0 and ending.cancelled then return end
-    teardown.dismantle()
-    scopes.cancel(ending)
   end
-  log.error("closing hooks kept spawning as the scene ended, past the limit of 100 spawns inside one another")
+  teardown.dismantle(destroy_roots)
+  scopes.cancel(scene.scope)
+  teardown.dismantle(destroy_roots)
 end
 
 ---Builds the scene that was asked for, beside whatever is there.

@@ -12,11 +12,11 @@ local labels = require "neap.world.labels"
 local parts = require "neap.world.parts"
 local plans = require "neap.world.plans"
 local registry = require "neap.world.registry"
-local transform = require "neap.world.transform"
+local stock = require "neap.world.stock"
 local vec = require "neap.vec"
 
 local next, rawset, setmetatable, type = next, rawset, setmetatable, type
-local world, state, ENTITY, new_transform = context.world, guard.state, kinds.entity_metatable, transform.new
+local world, state, ENTITY = context.world, guard.state, kinds.entity_metatable
 local entities, components, owners = registry.entities, registry.components, registry.owners
 local running, positions, refresh = registry.running, registry.positions, registry.refresh
 local world_spawn, add_component, open = C.neap_world_spawn, C.neap_world_add_component, C.neap_world_open
@@ -24,27 +24,13 @@ local MAX_ENTITIES, NONE = C.NEAP_MAX_ENTITIES, {}
 
 local spawn = {}
 
--- Transforms are made many at a time, so that they lie side by side for the loops that walk them all.
-local spares, next_spare = {}, 1
-local function take_transform()
-  if not spares[next_spare] then
-    for i = 1, 128 do
-      spares[i] = new_transform()
-    end
-    next_spare = 1
-  end
-  local shared = spares[next_spare]
-  spares[next_spare], next_spare = false, next_spare + 1
-  return shared
-end
-
 ---@param node neap.Node
 ---@param parent integer
 ---@param x number
 ---@param y number
 ---@return neap.EntityHandle
 local function make_entity(node, parent, x, y)
-  local shared = take_transform()
+  local shared = stock.transform(node.class)
   shared.X, shared.Y, shared.Rotation, shared.ScaleX, shared.ScaleY = x, y, node.Rotation, node.Scale.X, node.Scale.Y
   local slot = world_spawn(world, shared, parent, nil)
   -- The nil makes room for its first component.
@@ -94,7 +80,7 @@ end
 ---@return table
 local function make_behaviour(entity, part, slot, made, index)
   local class = part.type --[[@as neap.Class]]
-  local instance = new_table(0, class.size)
+  local instance = stock.instance(class)
   instance.Entity, instance.Transform, instance.__slot = entity, entity._transform, slot
   if class.field_names[1] then behaviour.fill_defaults(instance, class) end
   if part.references or next(part.values) ~= nil then fill(instance, part, made, index) end
@@ -184,17 +170,6 @@ local function make_components(made, nodes)
   return count
 end
 
----Learns how many entries the class's instances come to hold, so that later ones are made at that size.
----@param instance table
----@param class neap.Class
-local function learn_size(instance, class)
-  local size = 0
-  for _ in next, instance do
-    size = size + 1
-  end
-  class.size = math.min(size, 64)
-end
-
 ---Builds everything but the root's entity, and runs the opening hooks.
 ---@param node neap.Node
 ---@param entity neap.EntityHandle
@@ -203,9 +178,7 @@ local function complete(node, entity)
   if node.size == 1 and first and not node.parts[2] and first.type.is_behaviour and not first.references then
     -- The commonest spawn by far, and compiled code does best without a loop.
     make_component(entity, first, NONE, 1)
-    local instance, class = entity[#entity], first.type --[[@as neap.Class]]
     calls.run(open(world, 1))
-    if class.count == 1 then learn_size(instance, class) end
     return
   end
   local made, nodes = {}, {}

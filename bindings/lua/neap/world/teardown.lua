@@ -3,6 +3,7 @@ local ffi = require "ffi"
 local C = require "neap.c"
 local calls = require "neap.world.calls"
 local context = require "neap.context"
+local guard = require "neap.guard"
 local labels = require "neap.world.labels"
 local registry = require "neap.world.registry"
 local transform = require "neap.world.transform"
@@ -23,9 +24,17 @@ local dismantled = ffi.new("neap_dismantled") --[[@as any]]
 function teardown.before(fn) before[#before + 1] = fn end
 
 ---Runs closing hooks until nothing destroyed is left without them. What they closed can still be read.
-function teardown.dismantle()
+---@param destroy_more function? Called before each round, and after the last.
+function teardown.dismantle(destroy_more)
+  local serial, limit, generations = world.serial, guard.state.limit, 0
+  if destroy_more then destroy_more() end
   while world.doomed_count > 0 do
-    -- What those destroy in turn is owed the same calls before its own closing hooks.
+    -- Hooks that keep spawning what is torn down in turn would never end, so in time their spawns raise.
+    if world.doomed_serial > serial then generations = generations + 1 end
+    if generations >= C.NEAP_MAX_NESTING or world.serial - serial > 2 * C.NEAP_MAX_ENTITIES then
+      guard.state.limit = 0
+    end
+    -- What these destroy is owed the same calls before its own closing hooks.
     repeat
       local doomed = world.doomed_count
       for i = 1, #before do
@@ -33,7 +42,9 @@ function teardown.dismantle()
       end
     until world.doomed_count == doomed
     calls.run_outermost(C.neap_world_dismantle(world))
+    if destroy_more then destroy_more() end
   end
+  guard.state.limit = limit
 end
 
 ---Closes up a class's lists, keeping their order.

@@ -12,10 +12,11 @@ local clock, state, trace = context.clock, guard.state, guard.trace
 
 local ticks = {}
 
+-- It runs one empty place too far, so that a side trace from the last behaviour rejoins the loop like any other.
 local LOOP = string.dump(assert(loadstring(
   [[
   local state, list, from, to, hook, dt = ...
-  for i = from, to do
+  for i = from, to + 1 do
     local behaviour = list[i]
     if behaviour then
       state.cursor = i
