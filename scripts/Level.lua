@@ -27,7 +27,7 @@ function Level:PrePhysics(dt)
 end
 
 function Level:TogglePause()
-  if self.isOver then return end
+  if self.isOver and not Time.Paused then return end
   Time.Paused = not Time.Paused
   Audio.SetVolume("music", Time.Paused and 0.3 or 1)
   if Time.Paused then
@@ -60,7 +60,7 @@ function Level:OnBossBeaten()
   Log.Info("Won in", records.format(score))
   local verdict = records.submit(score) and "A new best!" or "Best " .. records.format(records.best() or score)
   self.Scope:Spawn(function()
-    local lighthouse = Entity.Find("lighthouse")
+    local lighthouse = assert(Entity.Find("lighthouse"))
     self.camera.Follow = lighthouse
     self.Scope:Delay(1)
     lighthouse:SendMessage("Light")

@@ -18,7 +18,8 @@ local OPTIONS = {
 ---@param path any
 ---@return string
 local function path_of(call, path)
-  return check.value(call .. ": path", PATH, path) or check.fail("%s: path: expected a path, got nil", call) --[[@as string]]
+  if path == nil then check.fail("%s: path: expected a path, got nil", call) end
+  return check.value(call .. ": path", PATH, path)
 end
 
 ---@param call string

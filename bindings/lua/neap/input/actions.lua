@@ -27,7 +27,9 @@ function actions.problem(name) return controls.problem(name, by_name) end
 ---@param name any
 ---@return neap.Signal
 function actions.need(call, name)
-  return by_name[name] or signals.of_key(name) or check.fail("%s: %s", call, actions.problem(name)) --[[@as neap.Signal]]
+  local signal = actions.find(name)
+  if not signal then check.fail("%s: %s", call, actions.problem(name)) end
+  return signal --[[@as neap.Signal]]
 end
 
 ---@param action any
