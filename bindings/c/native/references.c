@@ -1,56 +1,23 @@
 /* Replaces objects wherever a Lua state holds them: in tables, upvalues, metatables and suspended coroutines. It is in
  * C because it visits every object in the game, and a reload has a few milliseconds for that. */
-#include "core/memory.h"
+#include "core/marks.h"
 
 #include <lauxlib.h>
 #include <stdbool.h>
-#include <stdint.h>
 
 /* The walk's own values on the stack, arguments first. */
 enum { REPLACEMENTS = 1, JOINS, SKIPPED, GUARD, PENDING, OBJECT };
 
 typedef enum { UNSEEN, SEEN, REPLACED, JOINED } object_mark;
 
-/* Marks are kept by address, two bits for each 8 bytes, in a map for each stretch of memory that holds any object.
- * Objects that refer to one another were mostly made together, so this misses the cache far less than a hash set. */
-enum { STRETCH_BITS = 22, GRAIN_BITS = 3, MARKS_PER_BYTE = 4, RECENT_STRETCHES = 256 };
-
 typedef struct {
-    uintptr_t number;
-    uint8_t *marks;
-} stretch;
-
-typedef struct {
-    NEAP_ARRAY(stretch) stretches;
-    stretch recent[RECENT_STRETCHES];
+    neap_marks marks;
     int pending;
     bool joins;
 } walk;
 
-static stretch find_stretch(walk *self, uintptr_t number) {
-    for (size_t i = 0; i < self->stretches.count; i++)
-        if (self->stretches.items[i].number == number) return self->stretches.items[i];
-    stretch added = {number, neap_alloc((1 << (STRETCH_BITS - GRAIN_BITS)) / MARKS_PER_BYTE, 1)};
-    NEAP_PUSH(self->stretches, added);
-    return added;
-}
-
-/* Gives the mark that was there, and puts `mark` there if that was UNSEEN. */
 static object_mark mark_once(walk *self, const void *address, object_mark mark) {
-    uintptr_t number = (uintptr_t)address >> STRETCH_BITS;
-    stretch *near = &self->recent[number % RECENT_STRETCHES];
-    if (!near->marks || near->number != number) *near = find_stretch(self, number);
-    size_t grain = ((uintptr_t)address & ((1 << STRETCH_BITS) - 1)) >> GRAIN_BITS;
-    uint8_t *byte = &near->marks[grain / MARKS_PER_BYTE];
-    unsigned shift = grain % MARKS_PER_BYTE * 2, found = *byte >> shift & 3U;
-    if (found == UNSEEN) *byte |= (uint8_t)(mark << shift);
-    return (object_mark)found;
-}
-
-static void release(walk *self) {
-    for (size_t i = 0; i < self->stretches.count; i++) free(self->stretches.items[i].marks);
-    free(self->stretches.items);
-    *self = (walk){0};
+    return (object_mark)neap_marks_set_once(&self->marks, address, mark);
 }
 
 static bool holds_others(int type) {
@@ -162,7 +129,8 @@ static void mark_keys(lua_State *L, walk *self, int table, object_mark mark) {
 }
 
 static int free_walk(lua_State *L) {
-    release(lua_touserdata(L, 1));
+    walk *self = lua_touserdata(L, 1);
+    neap_marks_clear(&self->marks);
     return 0;
 }
 
@@ -199,7 +167,7 @@ static int replace(lua_State *L) {
         default: break;
         }
     }
-    release(self);
+    neap_marks_clear(&self->marks);
     return 0;
 }
 

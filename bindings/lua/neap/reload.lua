@@ -24,17 +24,20 @@ local reload = {}
 ---@field refused string? The text that it was last saved with, if that could not be applied.
 ---@field needs table<string, true>? The files which that text asked for before it raised.
 ---@field busy boolean?
+---@field sources table<string, true> The names of its chunks: more than one once it has been moved.
 
 ---@class neap.Batch The files that one frame applies.
 ---@field edits neap.AppliedEdit[]
 ---@field due table<string, true> Those not yet tried.
 ---@field refused table<string, true>
+---@field mended string[] Those that may have put an error right.
 ---@field replacements table
 ---@field joins table
 ---@field needs table<string, true>? Of the top level that is running.
 
 ---@class neap.AppliedEdit
 ---@field path string
+---@field sources table<string, true>
 ---@field old neap.Version
 ---@field new neap.Version
 ---@field classes neap.Class[]? Those that it defines.
@@ -43,21 +46,18 @@ local records = {} ---@type table<string, neap.Record>
 values.records[records] = true
 
 local batch ---@type neap.Batch?
-local listeners, working_listeners = {}, {}
-
----Calls `fn` for each script that is reloaded.
----@param fn fun(path: string, old_text: string, new_text: string)
-function reload.listen(fn) listeners[#listeners + 1] = fn end
+local listeners = {}
 
 ---Calls `fn` for each script that is saved without a fault, before any of the game hears of it.
 ---@param fn fun(path: string, has_changed: boolean, is_loaded: boolean)
-function reload.on_working(fn) working_listeners[#working_listeners + 1] = fn end
+function reload.on_working(fn) listeners[#listeners + 1] = fn end
 
----@param list function[]
----@param ... any
-local function tell(list, ...)
-  for _, fn in ipairs(list) do
-    fn(...)
+---@param path string
+---@param has_changed boolean
+local function note_working(path, has_changed)
+  if has_changed then table.insert(assert(batch).mended, path) end
+  for _, fn in ipairs(listeners) do
+    fn(path, has_changed, records[path] ~= nil)
   end
 end
 
@@ -71,8 +71,14 @@ local function run_first(script, source, name)
   local outcome, problem = trial.run(script.path, name, version, nil, scripts.protect)
   if not outcome then error(problem, 0) end
   snapshot.claim(outcome.taken)
-  local classes = outcome.defined and definitions.known(outcome.defined)
-  records[script.path] = { script = script, name = name, version = version, base = outcome.taken, classes = classes }
+  records[script.path] = {
+    script = script,
+    name = name,
+    version = version,
+    base = outcome.taken,
+    classes = outcome.defined and definitions.known(outcome.defined),
+    sources = { ["@" .. script.path] = true },
+  }
   return outcome.value
 end
 
@@ -112,13 +118,8 @@ local function attempt(record, source)
   local outer = current.needs
   record.needs = {}
   current.needs, record.busy = record.needs, true
-  local outcome, problem = trial.run(
-    path,
-    record.name,
-    version,
-    record,
-    function(...) return scripts.enter(path, ...) end
-  )
+  local function enter(...) return scripts.enter(path, ...) end
+  local outcome, problem = trial.run(path, record.name, version, record, enter)
   current.needs, record.busy = outer, nil
 
   -- A file that is caught half written may well compile.
@@ -138,7 +139,7 @@ local function commit(record, outcome)
   ---@param members neap.Place?
   local function merge(members)
     require("neap.reload.merge").run({
-      source = "@" .. record.script.path,
+      sources = record.sources,
       old = record.version,
       new = outcome.version,
       base = record.base,
@@ -160,13 +161,34 @@ local function commit(record, outcome)
   end
   snapshot.claim(outcome.taken)
 
-  local classes = defined and defined.classes
-  table.insert(
-    current.edits,
-    { path = record.script.path, old = record.version, new = outcome.version, classes = classes }
-  )
+  table.insert(current.edits, {
+    path = record.script.path,
+    sources = record.sources,
+    old = record.version,
+    new = outcome.version,
+    classes = defined and defined.classes,
+  })
   record.version, record.base, record.classes = outcome.version, outcome.taken, defined and definitions.known(defined)
   record.refused, record.needs = nil, nil
+end
+
+---A script that turns up with the name of one that has gone, and its text or its class, has moved there.
+---@param path string
+---@param source string
+---@return neap.Record?
+local function follow_move(path, source)
+  local name, found = path:match("([^/]*)%.lua$"), nil
+  for old, record in next, records do
+    local is_alike = source == record.version.source or record.classes and record.classes[name]
+    if is_alike and old:match("([^/]*)%.lua$") == name and not files.exists(old) and (not found or old < found) then
+      found = old
+    end
+  end
+  local record = records[found]
+  if not record then return nil end
+  records[found], records[path], record.sources["@" .. path] = nil, record, true
+  scripts.move(record.script, path)
+  return record
 end
 
 ---@param path string
@@ -177,22 +199,23 @@ local function apply(path, retry)
   current.due[path] = nil
   local source = files.read_text(path)
   if not source or not source:find("%S") then return end
+  local moved = not record and follow_move(path, source)
+  record = record or moved
   if not record then
     -- It runs when it is first needed, and any error comes then.
-    if working_listeners[1] and scripts.compile(path, source) then tell(working_listeners, path, true, false) end
+    if scripts.compile(path, source) then note_working(path, true) end
     return
   end
-  if source == record.version.source then
+  if source == record.version.source and not moved then
     record.refused, record.needs = nil, nil
-    return tell(working_listeners, path, false, true)
+    return note_working(path, false)
   end
   if source == record.refused and not retry then return end
 
   local outcome, problem = attempt(record, source)
   if outcome then
-    tell(listeners, path, record.version.source, source)
     commit(record, outcome)
-    return tell(working_listeners, path, true, true)
+    return note_working(path, true)
   end
   local is_news = source ~= record.refused
   record.refused, current.refused[path] = source, true
@@ -230,24 +253,31 @@ end
 
 ---@param paths string[] That were saved, in order.
 local function apply_all(paths)
-  local current = { edits = {}, due = {}, refused = {}, replacements = {}, joins = {} }
+  local current = { edits = {}, due = {}, refused = {}, mended = {}, replacements = {}, joins = {} }
   for _, path in ipairs(paths) do
-    current.due[path] = path:find("%.lua$") and true
+    if path:find("%.lua$") then
+      current.due[path] = true
+    elseif files.exists(path) then
+      table.insert(current.mended, path)
+    end
   end
-  if not next(current.due) then return end
-  batch = current
-  for _, path in ipairs(paths) do
-    guard.call("the reload of " .. path, apply, path)
+  if next(current.due) then
+    batch = current
+    for _, path in ipairs(paths) do
+      guard.call("the reload of " .. path, apply, path)
+    end
+    guard.call("a reload", retry_dependents, paths)
+    batch = nil
   end
-  guard.call("a reload", retry_dependents, paths)
-  batch = nil
-  if not current.edits[1] then return end
 
-  local behaviours = context.engine and require "neap.reload.behaviours"
-  local stale = behaviours and behaviours.find_stale(current.edits)
-  require("neap.native.references").replace(current.replacements, current.joins, values.records)
-  jit.flush() -- Compiled code has the old functions and their variables built in.
-  if behaviours then behaviours.refresh(current.edits, stale) end
+  local behaviours, stale = context.engine and require "neap.reload.behaviours", {}
+  if current.edits[1] then
+    stale = behaviours and behaviours.find_stale(current.edits)
+    if context.engine then require("neap.reload.subscriptions").carry_over(current.replacements) end
+    require("neap.native.references").replace(current.replacements, current.joins, values.records)
+    jit.flush() -- Compiled code has the old functions and their variables built in.
+  end
+  if behaviours then behaviours.refresh(current.edits, stale, current.mended) end
 end
 
 ---Of the files saved together, one that another requires goes first.

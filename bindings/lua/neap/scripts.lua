@@ -18,6 +18,28 @@ local by_path = {} ---@type table<string, neap.Script>
 local loading = {} ---@type string[] The files whose top level is running, outermost first.
 local paths_of_type ---@type table<string, string[]>?
 
+-- By the token that Lua stumbles on: what other languages write, and what to say of it.
+local HABITS = {
+  ["!"] = { "!", 'Lua writes "~=" and "not"' },
+  ["&"] = { "&&", 'Lua writes "and"' },
+  ["|"] = { "||", 'Lua writes "or"' },
+  ["/"] = { "//", 'a comment begins with "--"' },
+  ["+"] = { "+=", 'Lua has no "+="' },
+  ["-"] = { "-=", 'Lua has no "-="' },
+}
+
+---@param source string
+---@param message string Which begins with a line's number.
+---@return string
+local function line_of(source, message)
+  local left = tonumber(message:match("%d+"))
+  for line in source:gmatch("([^\n]*)\n?") do
+    left = left - 1
+    if left == 0 then return line end
+  end
+  return ""
+end
+
 ---@param path string
 ---@param source string
 ---@return function? chunk
@@ -28,7 +50,9 @@ function scripts.compile(path, source)
   why = tostring(why)
   -- Lua cuts a long name short, and gives none for a file that is not text.
   local rest = why:match("^[^\n]-%.lua(:%d+: .*)")
-  return nil, rest and path .. rest or path .. ":1: " .. why
+  if not rest then return nil, path .. ":1: " .. why end
+  local advice = HABITS[rest:match("near '(.*)'$")]
+  return nil, path .. rest .. (advice and line_of(source, rest):find(advice[1], 1, true) and "; " .. advice[2] or "")
 end
 
 ---What hot reload replaces, to hear of each load.
@@ -46,17 +70,18 @@ scripts.hooks = {
 }
 
 ---@param problem any
----@return any
-local function with_traceback(problem) return type(problem) == "string" and problem .. guard.traceback() or problem end
+---@return string
+local function with_traceback(problem) return guard.text(problem) .. guard.traceback() end
 
----Like `pcall`, but an error that is text gains the game's frames between here and where it was raised.
+---Like `pcall`, but an error becomes text, with the game's frames between here and where it was raised.
 ---@param fn function
 ---@param ... any
 ---@return boolean ok
 ---@return any result
 function scripts.protect(fn, ...)
   local ok, result = xpcall(fn, with_traceback, ...)
-  if not ok and type(result) == "string" then
+  if not ok then
+    result = guard.text(result)
     local outside = guard.traceback()
     if outside ~= "" and result:sub(-#outside) == outside then result = result:sub(1, -#outside - 1) end
   end
@@ -165,6 +190,8 @@ local path_of_name = {} ---@type table<string, string>
 local function game_require(name)
   if type(name) ~= "string" then check.fail("require: expected a module's name, got %s", check.describe(name)) end
   if path_of_name[name] then scripts.hooks.wanted(path_of_name[name]) end
+  -- Userdata there is the standard library's sign for a module that is loading.
+  if loaded[name] and type(loaded[name]) ~= "userdata" then return loaded[name] end
   if loaded[name] or preload[name] then return (standard_require(name)) end
   local paths = places(name)
   for _, path in ipairs(paths) do
@@ -190,6 +217,15 @@ function scripts.install(options)
   package.path, package.cpath = only_absolute(package.path), only_absolute(package.cpath)
   if options and options.reloads then context.reloads = true end
   if context.reloads then require("neap.reload").install() end
+end
+
+---@param script neap.Script
+---@param path string Where its file now is.
+function scripts.move(script, path)
+  by_path[script.path], by_path[path], script.path = nil, script, path
+  for name in next, script.names do
+    path_of_name[name] = path
+  end
 end
 
 ---Lets `require` look in one more folder, after the others.

@@ -306,6 +306,24 @@ describe("reload: after an error", function()
     Test.Equal({ hero.Enabled, hero.enables }, { true, 2 })
   end)
 
+  it("revives what failed to spawn a script or a prefab, once that is saved again", function()
+    Test.SetFile("scripts/Bat.lua", "oops(")
+    define(
+      "Cave",
+      [[
+      function C:OnInitialized() self.Entity:AddComponent("Bat") end
+      function C:OnSimulate() self.rock = Entity.Spawn("assets/rock.json") end
+    ]]
+    )
+    local cave = begun("Cave")
+    Test.ExpectError("Bat.lua:1")
+    Test.Equal(cave.Enabled, false)
+    save("scripts/Bat.lua", 'return Behaviour("Bat")')
+    Test.ExpectError("assets/rock.json")
+    save("assets/rock.json", "{}")
+    assert(cave.Enabled and cave.rock)
+  end)
+
   it("disables a behaviour whose OnReload raises, until the next save", function()
     local change = define("Hero", "function C:OnReload() end")
     local hero = begun("Hero")

@@ -104,6 +104,14 @@ describe("reload: locals", function()
     Test.Equal({ M.born, M.Get() }, { 0, 9, luck, 1 })
   end)
 
+  it("follow an edit of what the dice or the clock are mixed with", function()
+    local M, change =
+      load "local SCALE = 1 local luck = math.random() return { n = Game.Size.X * SCALE, twice = luck * 2 }"
+    local twice = M.twice
+    change("= 1", "= 2")
+    Test.Equal(M, { n = Game.Size.X * 2, twice = twice })
+  end)
+
   it("compare vectors and colours by value", function()
     local M, change = load 'return { at = Vec2(1, 2), to = Vec2(3, 4), tint = Color("#ff0000") }'
     M.at, M.to, M.tint = Vec2(9, 9), Vec2(9, 9), Color("#00ff00")
@@ -126,6 +134,21 @@ describe("reload: locals", function()
     M.Fire()
     assert(M.Died == died and M.boss == boss and rawequal(M.cell, cell) and M.walk == walk)
     Test.Equal(heard, 3)
+  end)
+end)
+
+describe("reload: a top level's subscriptions to its own event", function()
+  it("are heard once, in their new code, and may be added", function()
+    local M, change = load [[
+      local M = { Rang = Event(), heard = "" }
+      Scene.Scope:Subscribe(M.Rang, function() M.heard = M.heard .. "old" end)
+      return M
+    ]]
+    change('"old"', '"new"')
+    change("return M", 'Scene.Scope:Subscribe(M.Rang, function() M.heard = M.heard .. " added" end) return M')
+    change("return M", "return M -- again")
+    M.Rang:Fire()
+    Test.Equal(M.heard, "new added")
   end)
 end)
 
@@ -179,6 +202,17 @@ describe("reload: tables", function()
     local cache = require "cache"
     assert(M.got == cache.y and M.fixed == cache.fixed.b)
     Test.Equal({ cache.x.name, cache.fixed.a[1] }, { "x", 1 })
+  end)
+
+  it("leave alone what another module made while the game ran", function()
+    Test.SetFile("scripts/levels.lua", "local M = {} function M.Current() return M.current end return M")
+    local levels, first, second = require "levels", { name = "first" }, { name = "second" }
+    levels.current = first
+    local _, change = load 'return { level = require("levels").Current(), n = 1 }'
+    levels.current = second
+    change("1", "2")
+    assert(levels.current == second)
+    Test.Equal({ first.name, second.name }, { "first", "second" })
   end)
 
   it("carry an edit into a table that the game put in their place", function()
@@ -316,6 +350,25 @@ describe("reload: saves", function()
     end
     support.contains(Test.ExpectError("subject.lua:1"), "nothing was changed")
     Test.Equal({ M.n, rawget(_G, "Runs") }, { 1, 1 })
+  end)
+
+  it("name the line of any error, and say what Lua writes instead of another language's habit", function()
+    load "return {}"
+    for text, expected in pairs({ ["error({})"] = "", ['error("bare", 0)'] = "bare", ["if 1 != 2 then end"] = '"~="' }) do
+      save(PATH, "\n" .. text)
+      support.contains(Test.ExpectError("subject.lua:2"), expected)
+    end
+  end)
+
+  it("follow a file into another folder", function()
+    local source = "local n = 0 return { Next = function() n = n + 1 return n end }"
+    local M = load(source)
+    M.Next()
+    Test.SetFile(PATH, nil)
+    save("scripts/moved/subject.lua", source)
+    save("scripts/moved/subject.lua", edit(source, "+ 1", "+ 10"))
+    assert(require "moved.subject" == M)
+    Test.Equal(M.Next(), 11)
   end)
 
   it("refuse a module that was caught half written", function()

@@ -8,6 +8,7 @@ local log = require "neap.log"
 local migration = require "neap.reload.migration"
 local references = require "neap.native.references"
 local registry = require "neap.world.registry"
+local revival = require "neap.reload.revival"
 local simulation = require "neap.world.simulation"
 local task = require "neap.tasks.task"
 local ticks = require "neap.world.ticks"
@@ -18,16 +19,10 @@ local behaviours = {}
 
 local state = guard.state
 
-local failures = values.weak_record() ---@type table<table, string> The last error of each behaviour that had one.
-
 function behaviours.install()
   -- Plans hold no code, and are a third of all the objects in a game.
   values.records[registry.nodes], values.records[registry.origins] = true, true
-  local failed = calls.failed
-  function calls.failed(behaviour, method, report)
-    failures[behaviour] = guard.text(report)
-    return failed(behaviour, method, report)
-  end
+  revival.install()
 end
 
 ---@param edits neap.AppliedEdit[]
@@ -37,9 +32,10 @@ local function edited_in(edits)
   return function(fn)
     if verdicts[fn] == nil then
       verdicts[fn] = false
-      local source = debug.getinfo(fn, "S").source
       for _, edit in ipairs(edits) do
-        if source == "@" .. edit.path and versions.was_edited(fn, edit.old, edit.new) then verdicts[fn] = true end
+        if edit.sources[debug.getinfo(fn, "S").source] and versions.was_edited(fn, edit.old, edit.new) then
+          verdicts[fn] = true
+        end
       end
     end
     return verdicts[fn]
@@ -90,16 +86,6 @@ local function in_order(set)
   return list
 end
 
----@param text string
----@param edits neap.AppliedEdit[]
----@return boolean
-local function names_edited_file(text, edits)
-  for _, edit in ipairs(edits) do
-    if text:find(edit.path .. ":", 1, true) then return true end
-  end
-  return false
-end
-
 ---@param behaviour table Of an edited class.
 ---@return boolean due Whether its OnSimulate failed, is new, or is now another class's.
 local function needs_start(behaviour)
@@ -141,8 +127,9 @@ end
 ---Call it once the new functions are in place.
 ---@param edits neap.AppliedEdit[]
 ---@param stale table<table, true>
-function behaviours.refresh(edits, stale)
-  ticks.recompile()
+---@param mended_paths string[] Every file whose save may have mended an error.
+function behaviours.refresh(edits, stale, mended_paths)
+  if edits[1] then ticks.recompile() end
   local listening, mended = {}, {}
   for _, class in ipairs(edited_classes(edits)) do
     for _, behaviour in ipairs(classes.instances(class)) do
@@ -151,22 +138,14 @@ function behaviours.refresh(edits, stale)
       stale[behaviour] = stale[behaviour] or needs_start(behaviour) or nil
     end
   end
-  -- The mistake may have been in a module that the behaviour called.
-  for behaviour, report in next, failures do
-    if calls.has_failed(behaviour) and names_edited_file(report, edits) then mended[behaviour] = true end
-  end
-  for slot, run in next, simulation.runs do
-    local failure = run.status == "failed" and run.outcome
-    if failure and names_edited_file(failure.traceback, edits) then stale[registry.components[slot]] = true end
-  end
+  revival.find(mended_paths, mended, stale)
 
   restart(stale)
   for _, behaviour in ipairs(in_order(listening)) do
-    local earlier = failures[behaviour]
-    failures[behaviour], state.turn = nil, state.turn + 1
+    local earlier = revival.last_failure(behaviour)
+    state.turn = state.turn + 1
     if behaviour.IsAlive then calls.hook(behaviour, "OnReload") end
-    if failures[behaviour] then mended[behaviour] = nil end
-    failures[behaviour] = failures[behaviour] or earlier
+    if revival.last_failure(behaviour) ~= earlier then mended[behaviour] = nil end
   end
   for _, behaviour in ipairs(in_order(mended)) do
     state.turn = state.turn + 1

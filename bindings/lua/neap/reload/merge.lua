@@ -15,7 +15,7 @@ local MAX_DEPTH = 256
 ---@field set fun(object: any, key: any, value: any)
 
 ---@class neap.Edit
----@field source string The name of the file's chunk.
+---@field sources table<string, true> The names of the file's chunks.
 ---@field old neap.Version
 ---@field new neap.Version
 ---@field base neap.Snapshot What `old` made.
@@ -51,11 +51,11 @@ local lineage = values.weak_record()
 ---@return boolean unedited Whether the entries are the same thing; what is inside it may still differ.
 local function is_same(edit, name, old, new)
   if is_node(old) and is_node(new) and new.partner == old then return true end
-  local before, after = edit.old.assignments[name], edit.new.assignments[name]
-  if before and after and after.volatile and before.text == after.text and not is_node(new) then return true end
+  local is_plain = not is_node(new)
   old, new = live(old), live(new)
   if type(old) == "function" and lineage[old] and lineage[old] == lineage[new] then return true end
-  return values.equal(old, new) or values.are_like_objects(old, new)
+  if values.equal(old, new) or values.are_like_objects(old, new) then return true end
+  return is_plain and versions.differs_by_chance(name, edit.old, edit.new)
 end
 
 ---@param key any

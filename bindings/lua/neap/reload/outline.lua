@@ -22,7 +22,7 @@ local ENDS_VALUE = set_of ") ] } end true false nil"
 local SEPARATES = set_of ", ; ) ] }"
 
 -- What gives another answer each time, without anybody having edited it.
-local VOLATILE = set_of "random os io Time Entity Scene Game Save Input Physics collectgarbage"
+local VOLATILE = set_of "os io Time Entity Scene Game Save Input Physics collectgarbage"
 
 ---@class neap.OutlineItem A function, or a place where new locals of the file are in scope.
 ---@field first integer The token `function`, or the one that the place precedes.
@@ -177,6 +177,7 @@ end
 
 ---@class neap.Assignment All that the top level assigns to one name, be it a local, a global or a key.
 ---@field text string
+---@field mentions string[] The names in it.
 ---@field volatile boolean? It asks the clock, the dice or the world.
 ---@field borrowed boolean It takes its value from some other table, or from a function there.
 
@@ -191,14 +192,16 @@ function outline.assignments(file)
     local name = words[at - 1]
     if words[at] == "=" and is_name(name) then
       local last = expression_end(words, at + 1)
-      local assignment = found[name] or { borrowed = true }
+      local assignment = found[name] or { borrowed = true, mentions = {} }
       found[name], texts[name] = assignment, texts[name] or {}
       table.insert(texts[name], tokens.text(words, at + 1, last))
       local builds = words[last] == "{" or words[last] == "function"
       local indexes = is_name(words[at + 1]) and last > at + 1 and words[at + 2]:find("^[.:[]$") ~= nil
       assignment.borrowed = assignment.borrowed and indexes and not builds
       for i = at + 1, builds and 0 or last do
-        assignment.volatile = assignment.volatile or VOLATILE[words[i]]
+        if is_name(words[i]) then table.insert(assignment.mentions, words[i]) end
+        local asks = words[i] == "random" or VOLATILE[words[i]] and words[i - 1] ~= "."
+        assignment.volatile = assignment.volatile or asks
       end
     end
     at = (skip[at] or at) + 1

@@ -26,9 +26,9 @@ local notice, notice_ends = "", 0
 local chosen, newest ---@type neap.Problem?, neap.Problem?
 local targets = {} ---@type { box: neap.Box, act: function }[] What can be clicked, innermost first.
 
----@param text string
+---@param text string? Nil takes the notice down.
 function overlay.notify(text)
-  notice, notice_ends = text, C.neap_realtime() + NOTICE_SECONDS
+  notice, notice_ends = text or "", text and C.neap_realtime() + NOTICE_SECONDS or 0
 end
 
 ---@return neap.Problem? shown The newest, unless another has been clicked since it came.
@@ -116,9 +116,11 @@ end
 ---@param problem neap.Problem
 local function draw_heading(box, problem)
   local hint = #problems.list > 1 and ("%d errors   F4 dismisses"):format(#problems.list) or "F4 dismisses"
+  if context.player.broken then hint = "The game starts once this is fixed" end
   paint.word(box, heading_of(problem), theme.error)
   if paint.width(hint) > box.w then return end
   paint.text(box, hint, theme.dim, 1)
+  if context.player.broken then return end
   local button = paint.cut(box, "right", paint.width(hint))
   targets[#targets + 1] = { box = button, act = function() problems.dismiss(problem) end }
 end

@@ -52,11 +52,11 @@ end
 
 ---@param old function
 ---@param new function
----@param source string The name of the file's chunk.
+---@param own table<string, true> The names of the file's chunks.
 ---@return boolean
-local function may_succeed(old, new, source)
+local function may_succeed(old, new, own)
   local a, b = debug.getinfo(old, "S").source, debug.getinfo(new, "S").source
-  if a ~= b or a == source then return a == b end
+  if own[a] or a ~= b then return own[a] and own[b] or false end
   local written, rewritten = versions.definition(old), versions.definition(new)
   if written and rewritten then return written.label == rewritten.label end
   return bytecode.prototype(old) == bytecode.prototype(new)
@@ -100,7 +100,7 @@ function pairing.run(edit)
   local function propose(old, new, rank)
     if not (is_node(old) and is_node(new)) or old.kind ~= new.kind or old.partner or new.partner then return end
     if old.kind == "class" and old.live ~= new.live then return end
-    if old.kind == "function" and not may_succeed(old.live, new.live, edit.source) then return end
+    if old.kind == "function" and not may_succeed(old.live, new.live, edit.sources) then return end
     table.insert(queues[rank or rank_of(old, new)], { old, new })
   end
 

@@ -56,7 +56,7 @@ end
 ---@field exports table
 ---@field classes table<table, table> What it set on each class that it defined.
 ---@field rewritten table<table, table> What it made of the tables of its last run that it wrote into.
----@field foreign table<any, true> What was there before it ran, such as the libraries.
+---@field is_new fun(object: any): boolean Whether it was made during the run, and is not a library.
 
 ---@param value any
 ---@param products neap.Products
@@ -65,8 +65,8 @@ local function kind_of(value, products)
   if type(value) == "table" then
     if products.classes[value] then return "class" end
     if products.rewritten[value] then return "table" end
-    if not (owned[value] or products.foreign[value] or values.is_engine_object(value)) then return "table" end
-  elseif type(value) == "function" and not owned[value] and not products.foreign[value] then
+    if products.is_new(value) and not owned[value] and not values.is_engine_object(value) then return "table" end
+  elseif type(value) == "function" and products.is_new(value) and not owned[value] then
     local info = debug.getinfo(value, "Su")
     -- Somebody else's closure, as from `memoize(fn)`, may hold this file's functions and state.
     local is_closure = info.what == "Lua" and info.nups > 0 and not check.is_runtime(info.source)

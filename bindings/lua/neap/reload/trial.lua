@@ -1,5 +1,6 @@
 -- Runs a version of a script and records what it made. A second run is aside: the game is left as it was found.
 local ffi = require "ffi"
+local births = require "neap.native.births"
 local context = require "neap.context"
 local globals = require "neap.reload.globals"
 local snapshot = require "neap.reload.snapshot"
@@ -15,16 +16,15 @@ local trial = {}
 ---@field defined neap.Definitions? A worker has no classes.
 ---@field replacements table What stood in for something during the run, and for what.
 
----@param before table<string, any> The globals.
----@return table<any, true>
-local function libraries(before)
-  local foreign = { [_G] = true }
-  for _, holder in ipairs({ before, package.loaded }) do
-    for _, value in next, holder do
-      if type(value) == "table" or type(value) == "function" then foreign[value] = true end
-    end
+---@param born userdata
+---@param own any The file's own module.
+---@return fun(object: any): boolean
+local function newness(born, own)
+  local libraries = {}
+  for _, module in next, package.loaded do
+    if type(module) == "table" and module ~= own then libraries[module] = true end
   end
-  return foreign
+  return function(object) return births.includes(born, object) and not libraries[object] end
 end
 
 ---C types are declared for good, and a file that declares some must still be able to run again.
@@ -63,7 +63,7 @@ function trial.run(path, name, version, last, call)
   local defined = definitions and definitions.begin(last and last.classes)
   local restore = last and version.source:find("ffi", 1, true) and allow_redeclaring(replacements)
 
-  local ok, value = call(version.top, name)
+  local born, ok, value = births.during(call, version.top, name)
 
   if restore then restore() end
   if defined then definitions.finish(defined) end
@@ -73,18 +73,17 @@ function trial.run(path, name, version, last, call)
 
   local taken
   if ok then
-    local foreign = libraries(journal.before)
-    if value ~= nil and not last and package.loaded[name] == value then foreign[value] = nil end
     taken = snapshot.take({
       version = version,
       source = "@" .. path,
       exports = globals.exports(assigned, value),
       classes = defined and defined.written or {},
       rewritten = globals.rewritten(journal, version),
-      foreign = foreign,
+      is_new = newness(born, value),
     })
   end
 
+  births.forget(born)
   if last then globals.undo(journal, assigned) end
   if defined and (last or not ok) then definitions.undo(defined) end
   for global in next, assigned do

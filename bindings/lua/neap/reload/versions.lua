@@ -72,6 +72,25 @@ function versions.assigns(version, name)
   return version.labels[name] or version.source:find("%f[%w_]" .. word .. "[\"'%]%s]*[=,]%f[^=]") ~= nil
 end
 
+---@param name any
+---@param old neap.Version
+---@param new neap.Version
+---@return boolean by_chance Whether its value depends on the clock, the dice or the world, and on nothing that was edited.
+function versions.differs_by_chance(name, old, new)
+  if not new.assignments[name] then return false end
+  local names, seen, is_volatile = { name }, { [name] = true }, false
+  for _, each in ipairs(names) do -- The list grows on the way.
+    local before, after = old.assignments[each], new.assignments[each]
+    if (before and before.text) ~= (after and after.text) then return false end
+    is_volatile = is_volatile or after and after.volatile or false
+    for _, mentioned in ipairs(after and after.mentions or {}) do
+      if not seen[mentioned] then names[#names + 1] = mentioned end
+      seen[mentioned] = true
+    end
+  end
+  return is_volatile
+end
+
 ---@param fn function
 ---@return neap.Definition? definition If it is from a version that has been studied.
 function versions.definition(fn)

@@ -8,6 +8,7 @@ local overlay = require "neap.reload.overlay"
 local player = require "neap.player"
 local problems = require "neap.reload.problems"
 local raw = require "neap.input.raw"
+local refusals = require "neap.reload.refusals"
 local reload = require "neap.reload"
 
 local window = {}
@@ -48,7 +49,9 @@ function window.install()
   raw.listen(LISTENER_ORDER, hear)
   overlay.install()
   log.listen(function(level, text)
-    if level == "error" then problems.add(text) end
+    if level ~= "error" then return end
+    problems.add(text)
+    if refusals.path_in(text) then overlay.notify(nil) end
   end)
 
   -- Whoever reads a saved asset logs its error again if it is still there.

@@ -18,6 +18,10 @@ local simulation = {}
 ---@type table<integer, neap.Task>
 simulation.runs = {}
 
+---Hears of each behaviour whose OnSimulate, or a task below it, fails. Hot reload replaces it.
+---@type fun(behaviour: table)
+simulation.on_failure = function() end
+
 ---@param scope neap.Scope
 ---@param failed neap.Task
 ---@return string
@@ -28,6 +32,7 @@ local function describe(scope, failed)
     root = root.parent --[[@as neap.Task]]
   end
   if root.label == "OnSimulate" then
+    simulation.on_failure(behaviour)
     return (root == failed and "" or "a task of ") .. calls.describe(behaviour, "OnSimulate")
   end
   return "a task of " .. calls.describe(behaviour, "Scope")
