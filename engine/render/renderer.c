@@ -10,6 +10,7 @@ static void free_renderer(void *self) {
     neap_shaders_free(renderer->shaders, renderer->gpu);
     neap_fonts_free(renderer->fonts, renderer->gpu);
     neap_images_free(renderer);
+    free(renderer->set_aside.items);
     free(renderer->brush.vertices.items);
     free(renderer->brush.strokes.items);
     free(renderer->brush.clips.items);

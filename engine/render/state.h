@@ -64,6 +64,11 @@ typedef struct {
     uint64_t contents; /* A key of the file's bytes, to tell a real change. */
 } neap_image;
 
+typedef struct {
+    uint32_t entity;
+    neap_pose pose;
+} neap_real_pose;
+
 struct neap_renderer {
     neap_engine *engine;
     neap_display *display;
@@ -84,6 +89,7 @@ struct neap_renderer {
     neap_letterbox box;
     double scale_x, scale_y; /* Device pixels to one of the view. */
     neap_lens world_lens, view_lens;
+    NEAP_ARRAY(neap_real_pose) set_aside;
     neap_brush brush;
     neap_batcher batcher;
     uint32_t draw_calls;

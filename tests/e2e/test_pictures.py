@@ -106,6 +106,29 @@ class Pictures(GameTest):
         self.assertGreater(large.count(WHITE), 500)
         window.wait_until(lambda: window.picture().crop(0, 0, 200, 70).count(WHITE) == large.count(WHITE), "the text")
 
+    def test_sprites_drawings_and_the_camera_move_in_step_between_frames(self):
+        main = """
+            function Main:OnInitialized()
+              self.Entity:AddComponent("Sprite", { Size = { 20, 20 }, Color = "#ff0000" })
+              Entity.Spawn({}):AddComponent("Camera", { Follow = self.Entity })
+            end
+            function Main:PrePhysics()
+              self.Transform.X = self.Transform.X + 100
+              print("exact", self.Transform.X == Time.FrameCount * 100)
+            end
+            function Main:OnDraw()
+              Draw.Circle(self.Transform.Position, 4, { Color = "#00ff00" })
+              if self.Transform.X % 100 ~= 0 and Time.FrameCount > 2 then print("between") end
+            end
+        """
+        window = self.window(self.game(main=main, settings={"FrameRate": 10}))
+        for _ in range(5):
+            window.expect("between")
+            window.expect("exact")
+            picture = window.picture()
+            self.assertEqual([picture.pixel(x, 120) for x in (149, 151, 160, 171)], [BLACK, RED, GREEN, BLACK])
+        self.assertNotIn("false", window.stdout)
+
     def test_saved_images_and_shaders_show_at_once(self):
         game = self.game({"assets/shade.glsl": shader("Sample(uv)")}, SHOWS_IMAGE)
         window = self.window(game)
@@ -135,7 +158,8 @@ class Pictures(GameTest):
     def test_a_headless_run_needs_opengl_only_for_a_picture(self):
         main = """
             function Main:OnInitialized()
-              local sprite = self.Entity:AddComponent("Sprite", { Image = "assets/a.png", Shader = "assets/shade.glsl" })
+              local sprite = self.Entity:AddComponent("Sprite", { Image = "assets/a.png" })
+              sprite.Shader = "assets/shade.glsl"
               print(sprite.Size.X, Draw.MeasureText("x").X > 0)
             end
         """

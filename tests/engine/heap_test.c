@@ -24,7 +24,7 @@ START_TEST(blocks_keep_their_bytes_through_any_changes) {
         blocks[i] = neap_heap_resize(heap, blocks[i], sizes[i], size);
         intact = intact && (uintptr_t)blocks[i] % 8 == 0 && (blocks[i] != NULL) == (size > 0) &&
                  is_filled(blocks[i], size < sizes[i] ? size : sizes[i], (uint8_t)i);
-        if (size) memset(blocks[i], (uint8_t)i, size);
+        if (blocks[i]) memset(blocks[i], (uint8_t)i, size);
         sizes[i] = size;
     }
     for (int i = 0; i < COUNT; i++) {

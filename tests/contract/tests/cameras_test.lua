@@ -59,6 +59,13 @@ describe("a camera", function()
     expect(5, 5, BLUE)
   end)
 
+  it("leaves alone the entity that carries it", function()
+    local camera = put("Camera", -50, 0, { Bounds = { 0, 0, 1000, 1000 } })
+    camera.Follow = camera.Entity
+    Test.Step()
+    Test.Equal(camera.Transform.X, -50)
+  end)
+
   it("maps the mouse into the world", function()
     put("Camera", 1000, 500, { Zoom = 4, Offset = { 1, 0 } })
     Test.MoveMouse(Vec2(200, 50))

@@ -87,6 +87,16 @@ describe("a shader", function()
     Test.Equal(row(0, 3, 1), "wwgg")
   end)
 
+  it("keeps its uniforms through a snapshot and a save", function()
+    local shown = shaded("vec4(tint.rgb * scale, 1.0)", "uniform vec4 tint; uniform vec3 scale;")
+    shown.Uniforms.tint, shown.Uniforms.scale = Color(0, 1, 1), Vec3(1, 1, 0)
+    assert(Save.Write("slot", Scene.Snapshot()))
+    assert(Scene.Load(Save.Read("slot")))
+    Test.Step()
+    Test.Equal(shown.IsAlive, false)
+    expect(1, 1, GREEN)
+  end)
+
   it("tells once of a uniform that is unknown or of the wrong size", function()
     local shown = shaded("vec4(glow, 1.0)", "uniform vec3 glow; uniform float unused;")
     shown.Uniforms = { glow = 1, glwo = 1, unused = 1 }

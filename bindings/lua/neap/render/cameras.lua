@@ -34,6 +34,14 @@ function cameras.bound(state, x, y)
     keep_inside(y, size[2] / 2 / state.Zoom, bounds[2], bounds[4])
 end
 
+---A camera that followed its own entity would hold that inside its bounds.
+---@param state table
+---@return any entity
+local function target_of(state)
+  local target = state.Follow
+  return target and target.IsAlive and target ~= state.entity and target or nil
+end
+
 ---Moves the camera's entity a share of the way to what it follows.
 ---@param state table
 ---@param share number
@@ -58,14 +66,14 @@ end
 
 ---@param state table
 function cameras.snap(state)
-  if state.Follow and state.Follow.IsAlive then approach(state, 1) end
+  if target_of(state) then approach(state, 1) end
   C.neap_world_snap(world, state.slot)
 end
 
 ---@param state table
 local function follow(state)
-  local target = state.Follow
-  if not (target and target.IsAlive) then return end
+  local target = target_of(state)
+  if not target then return end
   if state.Smoothing > 0 then
     approach(state, 1 - math.exp(-clock.delta / state.Smoothing))
   elseif target ~= state.followed or has_jumped(target._slot) then
