@@ -8,7 +8,7 @@
 ---@class Sprite: Component
 ---@field Image string? The image's path. With none, it is a plain rectangle.
 ---@field Region number[]? The part of the image to show, as `{ x, y, width, height }`. All of it unless set.
----@field Size Vec2 How large it is drawn. Until it is set, or after it is set to nil, the region's size; with no image, 32 by 32.
+---@field Size Vec2 How large it is drawn. While unset or nil, the region's size; with no image, 32 by 32.
 ---@field Pivot Vec2 The point that sits on the entity, from 0 to 1 of the size. The centre unless set.
 ---@field Color Color Multiplies the image. White unless set.
 ---@field Flash number From 0 to 1, towards white.
@@ -28,7 +28,7 @@ local Sprite = {}
 ---@field Color Color White unless set.
 ---@field Align Align Lines up the lines, and puts their left end, middle or right end at the entity. "left" unless set.
 ---@field Wrap number? The widest that a line may be. 0 or nil is any width.
----@field Pivot Vec2? The point of the whole block that sits on the entity, from 0 to 1. Unless set, its top, as `Align` says.
+---@field Pivot Vec2? The point of the block that sits on the entity, from 0 to 1. Unless set, its top, by `Align`.
 ---@field Order number Higher is on top. Of equals, the newer is.
 ---@field Shader string? The path of a GLSL file that defines `vec4 Shade(vec2 uv)`.
 ---@field Uniforms table<string,any> Values for the shader's uniforms. It can be changed in place.

@@ -30,6 +30,13 @@ EVERYTHING = """
       put(100.5, 80.5, { Type = "Sprite", Image = "assets/stripes.png", Size = { 50, 31 } })
       put(200, 80, { Type = "Sprite", Image = "assets/stripes.png", Region = { 1, 0, 2, 1 }, Size = { 40, 40 } }, 0.4)
       put(120, 90, { Type = "Sprite", Color = "#80ff8080", Blend = "multiply", Flash = 0.2 })
+      math.randomseed(1)
+      for i = 1, 300 do
+        local sprite = { Type = "Sprite", Image = "assets/stripes.png", FlipX = i % 2 == 0, FlipY = i % 3 == 0 }
+        sprite.Size, sprite.Order = { math.random(30), math.random() * 30 }, -1
+        sprite.Color = Color(1, math.random(), 1, i % 5 / 2)
+        put(math.random() * 320, math.random() * 240, sprite, i % 4 * math.pi / 2)
+      end
       put(70, 140, { Type = "Text", Text = "Quick brown fox", Wrap = 100 })
     end
     function Main:OnGUI()

@@ -83,6 +83,7 @@ describe("a shader", function()
     lamps[2].Uniforms.tint = Color(0, 1, 0)
     lamps[3].Uniforms.tint = nil
     Test.Equal(row(0, 7, 1), "rrggbbrr")
+    Test.Equal(lamps[4].Uniforms, { tint = "#ff0000" })
     lamps[1].Shader = nil
     Test.Equal(row(0, 3, 1), "wwgg")
   end)

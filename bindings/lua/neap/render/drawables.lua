@@ -13,7 +13,7 @@ local sight = ffi.new("neap_sight") --[[@as any]]
 local material = 0
 
 ---@param state table A component's. Its `Order`, `Shader` and `Uniforms` apply.
----@param paint fun(state: table, sight: any)? Called with the brush in the entity's space, and a neap_sight. Nil hides it.
+---@param paint fun(state: table, sight: any)? Gets a neap_sight, with the brush in the entity's space. Nil hides it.
 function drawables.show(state, paint)
   state.paint = paint
   roll.set(shown, state, paint)

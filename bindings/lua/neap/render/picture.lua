@@ -22,7 +22,7 @@ local picture = {}
 
 local setup = ffi.new("neap_picture") --[[@as any]]
 local clip = ffi.new("neap_box") --[[@as any]]
-local overlays = {} ---@type { order: number, paint: function }[]
+local overlays = {} ---@type { order: number, paint: function, remove: function }[]
 local measure ---@type fun(seconds: number, draw_calls: integer)?
 local last_failure ---@type string?
 
