@@ -201,7 +201,7 @@ bool neap_gpu_draw(neap_gpu *gpu, const neap_draw_list *list, const neap_letterb
     const neap_gl *gl = &gpu->gl;
     neap_area view = {0, 0, list->width, list->height}, place = view;
     if (box) place = (neap_area){box->x, box->window_height - box->y - box->height, box->width, box->height};
-    if (box && (!list->pixel_art || box->width == list->width)) {
+    if (box && !list->pixel_art) {
         bool barred = box->width < box->window_width || box->height < box->window_height;
         return draw_picture(gpu, list, 0, place, barred, error);
     }
