@@ -11,7 +11,7 @@ enum {
     MAX_WATCHES = 8192,
     MAX_FOLDER_DEPTH = 64,
     PATHS_IN_A_SAVE = 3, /* The file, a temporary one and a backup. */
-    FLOOD = 8192 /* With this many events at once, the system may have dropped some. */
+    FLOOD = 8192         /* With this many events at once, the system may have dropped some. */
 };
 
 typedef NEAP_ARRAY(char *) path_list;

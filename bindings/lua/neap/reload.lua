@@ -15,19 +15,19 @@ local definitions = context.engine and require "neap.reload.definitions"
 
 local reload = {}
 
----@class neap.Record A script that has run.
+---@class neap.reload.Record A script that has run.
 ---@field script neap.Script
 ---@field name string What it was first required as.
----@field version neap.Version The one that is running.
----@field base neap.Snapshot
+---@field version neap.reload.Version The one that is running.
+---@field base neap.reload.Snapshot
 ---@field classes table<string, neap.Class>? Those that it has defined.
 ---@field refused string? The text that it was last saved with, if that could not be applied.
 ---@field needs table<string, true>? The files which that text asked for before it raised.
 ---@field busy boolean?
 ---@field sources table<string, true> The names of its chunks: more than one once it has been moved.
 
----@class neap.Batch The files that one frame applies.
----@field edits neap.AppliedEdit[]
+---@class neap.reload.Batch The files that one frame applies.
+---@field edits neap.reload.AppliedEdit[]
 ---@field due table<string, true> Those not yet tried.
 ---@field refused table<string, true>
 ---@field mended string[] Those that may have put an error right.
@@ -35,17 +35,17 @@ local reload = {}
 ---@field joins table
 ---@field needs table<string, true>? Of the top level that is running.
 
----@class neap.AppliedEdit
+---@class neap.reload.AppliedEdit
 ---@field path string
 ---@field sources table<string, true>
----@field old neap.Version
----@field new neap.Version
+---@field old neap.reload.Version
+---@field new neap.reload.Version
 ---@field classes neap.Class[]? Those that it defines.
 
-local records = {} ---@type table<string, neap.Record>
+local records = {} ---@type table<string, neap.reload.Record>
 values.records[records] = true
 
-local batch ---@type neap.Batch?
+local batch ---@type neap.reload.Batch?
 local listeners = {}
 
 ---Calls `fn` for each script that is saved without a fault, before any of the game hears of it.
@@ -83,7 +83,7 @@ local function run_first(script, source, name)
 end
 
 ---@param script neap.Script
----@return neap.Place place Of what `require` gives, and of the globals.
+---@return neap.reload.Place place Of what `require` gives, and of the globals.
 local function exports_of(script)
   return {
     get = function(_, key)
@@ -102,9 +102,9 @@ local function exports_of(script)
 end
 
 ---Runs the saved text aside.
----@param record neap.Record
+---@param record neap.reload.Record
 ---@param source string
----@return neap.Trial? outcome
+---@return neap.reload.Trial? outcome
 ---@return any problem
 local function attempt(record, source)
   local path = record.script.path
@@ -131,12 +131,12 @@ local function attempt(record, source)
   return outcome, problem
 end
 
----@param record neap.Record
----@param outcome neap.Trial
+---@param record neap.reload.Record
+---@param outcome neap.reload.Trial
 local function commit(record, outcome)
   local current, defined = assert(batch), outcome.defined
 
-  ---@param members neap.Place?
+  ---@param members neap.reload.Place?
   local function merge(members)
     require("neap.reload.merge").run({
       sources = record.sources,
@@ -175,7 +175,7 @@ end
 ---A script that turns up with the name of one that has gone, and its text or its class, has moved there.
 ---@param path string
 ---@param source string
----@return neap.Record?
+---@return neap.reload.Record?
 local function follow_move(path, source)
   local name, found = path:match("([^/]*)%.lua$"), nil
   for old, record in next, records do
@@ -184,8 +184,8 @@ local function follow_move(path, source)
       found = old
     end
   end
+  if not found then return nil end
   local record = records[found]
-  if not record then return nil end
   records[found], records[path], record.sources["@" .. path] = nil, record, true
   scripts.move(record.script, path)
   return record

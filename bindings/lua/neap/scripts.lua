@@ -142,7 +142,10 @@ end
 
 ---@param path string
 ---@return string name Such as "ai.path".
-local function module_name(path) return (path:gsub("^[^/]*/", ""):gsub("%.lua$", ""):gsub("/init$", ""):gsub("/", ".")) end
+local function module_name(path)
+  local stem = path:gsub("^[^/]*/", ""):gsub("%.lua$", "")
+  return (stem:gsub("/init$", ""):gsub("/", "."))
+end
 
 ---@param name string
 ---@return string[] paths Where the module may be, best first.
@@ -235,14 +238,15 @@ function scripts.add_folder(folder) folders[#folders + 1] = folder end
 ---@return table<string, string[]>
 local function type_index()
   if not paths_of_type then
-    paths_of_type = {}
+    local index = {}
     for _, path in ipairs(files.list("scripts")) do
       local name = path:match("([^/]+)%.lua$")
       if name then
-        paths_of_type[name] = paths_of_type[name] or {}
-        table.insert(paths_of_type[name], path)
+        index[name] = index[name] or {}
+        table.insert(index[name], path)
       end
     end
+    paths_of_type = index
   end
   return paths_of_type
 end

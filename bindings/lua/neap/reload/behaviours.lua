@@ -1,4 +1,4 @@
--- What a reload does to live behaviours: OnReload, a new start for an edited OnSimulate, and another chance after an error.
+-- What a reload does to live behaviours: OnReload, a new start for OnSimulate, and another chance after an error.
 local C = require "neap.c"
 local calls = require "neap.world.calls"
 local classes = require "neap.world.classes"
@@ -25,7 +25,7 @@ function behaviours.install()
   revival.install()
 end
 
----@param edits neap.AppliedEdit[]
+---@param edits neap.reload.AppliedEdit[]
 ---@return fun(fn: function): boolean is_edited
 local function edited_in(edits)
   local verdicts = {}
@@ -52,7 +52,7 @@ local function any_of(is_edited, fn, ...)
 end
 
 ---Call it while the old functions are still in place.
----@param edits neap.AppliedEdit[]
+---@param edits neap.reload.AppliedEdit[]
 ---@return table<table, true> stale The behaviours whose OnSimulate is in the middle of edited code.
 function behaviours.find_stale(edits)
   local stale, is_edited = {}, edited_in(edits)
@@ -114,7 +114,7 @@ local function restart(stale)
   end
 end
 
----@param edits neap.AppliedEdit[]
+---@param edits neap.reload.AppliedEdit[]
 ---@return neap.Class[]
 local function edited_classes(edits)
   local defined = {}
@@ -125,7 +125,7 @@ local function edited_classes(edits)
 end
 
 ---Call it once the new functions are in place.
----@param edits neap.AppliedEdit[]
+---@param edits neap.reload.AppliedEdit[]
 ---@param stale table<table, true>
 ---@param mended_paths string[] Every file whose save may have mended an error.
 function behaviours.refresh(edits, stale, mended_paths)

@@ -7,7 +7,7 @@ local bytecode = {}
 -- The layout of a dump is in LuaJIT's lj_bcdump.h.
 local FLAGS_OFFSET, BIG_ENDIAN, IMMUTABLE = 4, 1, 0x40
 
-local SET_GLOBAL = bit.band(util.funcbc(assert(load("x = nil")), 2), 0xff)
+local SET_GLOBAL = bit.band(util.funcbc(assert(load("x = nil")), 2) or 0, 0xff)
 
 ---LuaJIT marks a local that nothing assigns, and compiled code then takes it for a constant. The next version of the
 ---file may assign it, so this gives the same chunk without those marks.
@@ -74,7 +74,7 @@ end
 function bytecode.assigned_globals(fn)
   local names = {}
   for position = 1, util.funcinfo(fn).bytecodes - 1 do
-    local instruction = util.funcbc(fn, position)
+    local instruction = util.funcbc(fn, position) or 0
     if bit.band(instruction, 0xff) == SET_GLOBAL then names[util.funck(fn, -bit.rshift(instruction, 16) - 1)] = true end
   end
   return names

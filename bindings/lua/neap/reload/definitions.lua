@@ -6,25 +6,25 @@ local migration = require "neap.reload.migration"
 
 local definitions = {}
 
----@class neap.ClassState
+---@class neap.reload.ClassState
 ---@field members table
 ---@field declared string[]
 ---@field base neap.Class?
 
----@class neap.Definitions
+---@class neap.reload.Definitions
 ---@field known table<string, neap.Class> What earlier runs of the file defined.
 ---@field classes neap.Class[] What this run has.
----@field found table<neap.Class, neap.ClassState> The known ones, as they were running.
----@field left table<neap.Class, neap.ClassState> All, as the run left them.
+---@field found table<neap.Class, neap.reload.ClassState> The known ones, as they were running.
+---@field left table<neap.Class, neap.reload.ClassState> All, as the run left them.
 ---@field written table<table, table> The members in `left`, by the class that scripts hold.
 ---@field hidden table<neap.Class, neap.Class|false> For a new class, what its name meant before.
----@field outer neap.Definitions? Of the file that required this one.
+---@field outer neap.reload.Definitions? Of the file that required this one.
 
-local innermost ---@type neap.Definitions?
+local innermost ---@type neap.reload.Definitions?
 local define = classes.define
 
 ---@param class neap.Class
----@return neap.ClassState
+---@return neap.reload.ClassState
 local function state_of(class)
   local members = {}
   for key, value in next, class.members do
@@ -34,7 +34,7 @@ local function state_of(class)
 end
 
 ---@param class neap.Class
----@param state neap.ClassState
+---@param state neap.reload.ClassState
 local function set_state(class, state)
   if class.base ~= state.base then classes.set_base(class, state.base) end
   local keys = {}
@@ -54,7 +54,7 @@ end
 ---@param name any
 ---@param base any
 ---@return table class
-function classes.define(name, base)
+function classes.define(name, base) ---@diagnostic disable-line: duplicate-set-field
   local journal = innermost
   if not journal then return define(name, base) end
   local class = journal.known[name]
@@ -73,13 +73,13 @@ function classes.define(name, base)
 end
 
 ---@param known table<string, neap.Class>?
----@return neap.Definitions
+---@return neap.reload.Definitions
 function definitions.begin(known)
   innermost = { known = known or {}, classes = {}, found = {}, left = {}, written = {}, hidden = {}, outer = innermost }
   return innermost
 end
 
----@param journal neap.Definitions
+---@param journal neap.reload.Definitions
 function definitions.finish(journal)
   innermost = journal.outer
   for _, class in ipairs(journal.classes) do
@@ -89,7 +89,7 @@ function definitions.finish(journal)
 end
 
 ---Leaves the classes as the run found them.
----@param journal neap.Definitions
+---@param journal neap.reload.Definitions
 function definitions.undo(journal)
   for i = #journal.classes, 1, -1 do
     local class = journal.classes[i]
@@ -102,7 +102,7 @@ function definitions.undo(journal)
   classes.version = classes.version + 1
 end
 
----@param journal neap.Definitions Of a run that is being kept.
+---@param journal neap.reload.Definitions Of a run that is being kept.
 ---@return table<string, neap.Class> known For the next run. A class that is left out may yet come back.
 function definitions.known(journal)
   for _, class in ipairs(journal.classes) do
@@ -111,9 +111,9 @@ function definitions.known(journal)
   return journal.known
 end
 
----@param journal neap.Definitions
+---@param journal neap.reload.Definitions
 ---@param class neap.Class
----@return neap.ClassState state The merged members, with the base and the order of fields that the file now gives.
+---@return neap.reload.ClassState state The merged members, with the base and the order of fields that the file now gives.
 local function merged_state(journal, class)
   local members, left = journal.found[class].members, journal.left[class]
   local declared = { unpack(left.declared) }
@@ -124,8 +124,8 @@ local function merged_state(journal, class)
 end
 
 ---Keeps a run that was undone.
----@param journal neap.Definitions
----@param merge fun(members: neap.Place) Merges the edit into the running members.
+---@param journal neap.reload.Definitions
+---@param merge fun(members: neap.reload.Place) Merges the edit into the running members.
 function definitions.commit(journal, merge)
   ---@param proxy table
   ---@return table

@@ -11,12 +11,12 @@ local globals = {}
 
 local PREFIX = "_G."
 
----@class neap.GlobalsJournal
+---@class neap.reload.GlobalsJournal
 ---@field before table<string, any>
----@field contents table<string, table<neap.Node, table>> For each of the file's globals, its tables as they were.
----@field outer neap.GlobalsJournal? Of the file that required this one.
+---@field contents table<string, table<neap.reload.Node, table>> For each of the file's globals, its tables as they were.
+---@field outer neap.reload.GlobalsJournal? Of the file that required this one.
 
-local innermost ---@type neap.GlobalsJournal?
+local innermost ---@type neap.reload.GlobalsJournal?
 
 ---@param source table
 ---@return table
@@ -29,7 +29,7 @@ local function copy(source)
 end
 
 ---@param root any An entry of a snapshot.
----@return table<neap.Node, table> contents A copy of each table at or below it, as it is now.
+---@return table<neap.reload.Node, table> contents A copy of each table at or below it, as it is now.
 local function copy_tables(root)
   local contents, pending = {}, { root }
   while pending[1] ~= nil do
@@ -48,8 +48,8 @@ end
 ---@return string? name
 function globals.name_of(key) return key:sub(1, #PREFIX) == PREFIX and key:sub(#PREFIX + 1) or nil end
 
----@param base neap.Snapshot? Of the file's last run.
----@return neap.GlobalsJournal
+---@param base neap.reload.Snapshot? Of the file's last run.
+---@return neap.reload.GlobalsJournal
 function globals.begin(base)
   innermost = { before = copy(_G), contents = {}, outer = innermost }
   for key, entry in next, base and base.exports or {} do
@@ -59,7 +59,7 @@ function globals.begin(base)
   return innermost
 end
 
----@param journal neap.GlobalsJournal
+---@param journal neap.reload.GlobalsJournal
 ---@return table<any, true> changed
 local function changes(journal)
   local changed = {}
@@ -71,8 +71,8 @@ local function changes(journal)
   return changed
 end
 
----@param journal neap.GlobalsJournal
----@param version neap.Version That has just run.
+---@param journal neap.reload.GlobalsJournal
+---@param version neap.reload.Version That has just run.
 ---@return table<string, any> assigned The value of each, in a list of one.
 function globals.finish(journal, version)
   innermost = journal.outer
@@ -102,9 +102,9 @@ function globals.set(name, value)
 end
 
 ---What a run made of a table that it wrote into, as with `Rules = Rules or {}`, had the game not touched that table.
----@param node neap.Node
+---@param node neap.reload.Node
 ---@param before table
----@param version neap.Version
+---@param version neap.reload.Version
 ---@return table
 local function as_written(node, before, version)
   local written = {}
@@ -120,8 +120,8 @@ local function as_written(node, before, version)
   return written
 end
 
----@param journal neap.GlobalsJournal
----@param version neap.Version
+---@param journal neap.reload.GlobalsJournal
+---@param version neap.reload.Version
 ---@return table<table, table> rewritten For each table that is still held by the global that held it.
 function globals.rewritten(journal, version)
   local rewritten = {}
@@ -134,7 +134,7 @@ function globals.rewritten(journal, version)
 end
 
 ---Puts back what the run found.
----@param journal neap.GlobalsJournal
+---@param journal neap.reload.GlobalsJournal
 ---@param assigned table<string, any>
 function globals.undo(journal, assigned)
   for name, contents in next, journal.contents do

@@ -1,4 +1,4 @@
--- The three-way merge. Where the new version made what the old one did, the running value stays; elsewhere the edit wins.
+-- The three-way merge. Where the new version made what the old one did, the running value stays; else the edit wins.
 local pairing = require "neap.reload.pairing"
 local snapshot = require "neap.reload.snapshot"
 local values = require "neap.reload.values"
@@ -10,18 +10,18 @@ local is_node, live, METATABLE = snapshot.is_node, snapshot.live, snapshot.METAT
 
 local MAX_DEPTH = 256
 
----@class neap.Place Where entries are kept in the running game.
+---@class neap.reload.Place Where entries are kept in the running game.
 ---@field get fun(object: any, key: any): any
 ---@field set fun(object: any, key: any, value: any)
 
----@class neap.Edit
+---@class neap.reload.Edit
 ---@field sources table<string, true> The names of the file's chunks.
----@field old neap.Version
----@field new neap.Version
----@field base neap.Snapshot What `old` made.
----@field fresh neap.Snapshot What `new` made. The merge turns it into the next base.
----@field exports neap.Place
----@field members neap.Place? Of classes.
+---@field old neap.reload.Version
+---@field new neap.reload.Version
+---@field base neap.reload.Snapshot What `old` made.
+---@field fresh neap.reload.Snapshot What `new` made. The merge turns it into the next base.
+---@field exports neap.reload.Place
+---@field members neap.reload.Place? Of classes.
 ---@field replacements table Gets what must be replaced wherever it is held, and by what.
 ---@field joins table Gets, by the id of each new variable, the node of the running one.
 
@@ -44,7 +44,7 @@ local CELL = {
 -- All versions of one function share a token here, so another file's reload does not look like an edit of this one.
 local lineage = values.weak_record()
 
----@param edit neap.Edit
+---@param edit neap.reload.Edit
 ---@param name any
 ---@param old any
 ---@param new any
@@ -62,12 +62,12 @@ end
 ---@return any key The same among the partner's entries.
 local function counterpart(key) return is_node(key) and key.partner or key end
 
----@param edit neap.Edit
----@param node neap.Node Of the new version, with a partner.
+---@param edit neap.reload.Edit
+---@param node neap.reload.Node Of the new version, with a partner.
 ---@param depth integer
 ---@return boolean edited Whether anything that it alone holds was.
 local function holds_edit(edit, node, depth)
-  local old = node.partner --[[@as neap.Node]]
+  local old = node.partner --[[@as neap.reload.Node]]
   if node.kind == "function" then return versions.was_edited(old.live, edit.old, edit.new) end
   for key, entry in next, node.entries do
     if not is_same(edit, key, old.entries[counterpart(key)], entry) then return true end
@@ -82,8 +82,8 @@ end
 
 local merge_table
 
----@param edit neap.Edit
----@param place neap.Place
+---@param edit neap.reload.Edit
+---@param place neap.reload.Place
 ---@param object any
 ---@param key any
 ---@param name any What the source calls it.
@@ -108,11 +108,11 @@ local function merge_entry(edit, place, object, key, name, old, new, depth)
   end
 end
 
----@param edit neap.Edit
----@param place neap.Place
+---@param edit neap.reload.Edit
+---@param place neap.reload.Place
 ---@param object any
----@param old neap.Node
----@param new neap.Node
+---@param old neap.reload.Node
+---@param new neap.reload.Node
 ---@param depth integer
 function merge_table(edit, place, object, old, new, depth)
   local listed = old.length == new.length and 0 or math.max(old.length, new.length)
@@ -141,7 +141,7 @@ function merge_table(edit, place, object, old, new, depth)
 end
 
 ---Points each new node at the running table or variable that it stands for, and new functions at those variables.
----@param edit neap.Edit
+---@param edit neap.reload.Edit
 local function adopt(edit)
   for _, node in ipairs(edit.fresh.nodes) do
     local old = node.partner
@@ -172,7 +172,7 @@ local function adopt(edit)
 end
 
 ---Leaves the running engine objects in the next base, and nothing that refers to the last.
----@param edit neap.Edit
+---@param edit neap.reload.Edit
 local function settle(edit)
   ---@param old table
   ---@param new table
@@ -189,7 +189,7 @@ local function settle(edit)
   end
 end
 
----@param edit neap.Edit
+---@param edit neap.reload.Edit
 function merge.run(edit)
   pairing.run(edit)
   -- A variable of another file, reached through a closure of that file, is not this one's to merge.

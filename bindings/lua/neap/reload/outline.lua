@@ -24,17 +24,17 @@ local SEPARATES = set_of ", ; ) ] }"
 -- What gives another answer each time, without anybody having edited it.
 local VOLATILE = set_of "os io Time Entity Scene Game Save Input Physics collectgarbage"
 
----@class neap.OutlineItem A function, or a place where new locals of the file are in scope.
+---@class neap.reload.OutlineItem A function, or a place where new locals of the file are in scope.
 ---@field first integer The token `function`, or the one that the place precedes.
 ---@field last integer? A function's `end`.
----@field parent neap.OutlineItem? The function that it is written in.
+---@field parent neap.reload.OutlineItem? The function that it is written in.
 ---@field names string[]? The locals.
 
----@class neap.Outline
+---@class neap.reload.Outline
 ---@field source string
 ---@field words string[]
 ---@field starts integer[]
----@field items neap.OutlineItem[] In the order written.
+---@field items neap.reload.OutlineItem[] In the order written.
 
 ---@param words string[]
 ---@param at integer The token `local`.
@@ -50,7 +50,7 @@ local function declared(words, at)
 end
 
 ---@param source string
----@return neap.Outline
+---@return neap.reload.Outline
 function outline.of(source)
   source = source:gsub("^#", "--#")
   local words, starts = tokens.scan(source)
@@ -76,7 +76,7 @@ end
 
 ---The source as a chunk that takes `note` and returns the top level, on the same lines. That calls `note(fn)` with each
 ---function that it makes, and `note(reader, name)` with a function whose one upvalue is that local.
----@param file neap.Outline
+---@param file neap.reload.Outline
 ---@return string
 function outline.instrument(file)
   local source, words, starts = file.source, file.words, file.starts
@@ -134,13 +134,13 @@ local function label_of(words, first)
   return "(" .. tokens.text(words, from, first - 1), last
 end
 
----@class neap.Definition A function as it is written.
+---@class neap.reload.Definition A function as it is written.
 ---@field label string Says which one it is, from one version of the file to the next.
 ---@field key string The same in two versions unless it was edited.
 
----@param file neap.Outline
+---@param file neap.reload.Outline
 ---@param instrumented boolean Whether to count the functions that `instrument` adds, each as false.
----@return (neap.Definition|false)[] definitions In the order written.
+---@return (neap.reload.Definition|false)[] definitions In the order written.
 function outline.definitions(file, instrumented)
   local definitions, named = {}, {}
   for _, item in ipairs(file.items) do
@@ -175,14 +175,14 @@ local function expression_end(words, first)
   return #words
 end
 
----@class neap.Assignment All that the top level assigns to one name, be it a local, a global or a key.
+---@class neap.reload.Assignment All that the top level assigns to one name, be it a local, a global or a key.
 ---@field text string
 ---@field mentions string[] The names in it.
 ---@field volatile boolean? It asks the clock, the dice or the world.
 ---@field borrowed boolean It takes its value from some other table, or from a function there.
 
----@param file neap.Outline
----@return table<string, neap.Assignment>
+---@param file neap.reload.Outline
+---@return table<string, neap.reload.Assignment>
 function outline.assignments(file)
   local words, skip, found, texts, at = file.words, {}, {}, {}, 2
   for _, item in ipairs(file.items) do

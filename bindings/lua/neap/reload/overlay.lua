@@ -14,16 +14,16 @@ local ROW, EDGE, GUTTER, WIDEST, LARGEST_SHARE = 17, 3, 40, 900, 0.7
 local MESSAGE_ROWS, DETAIL_ROWS, OTHER_ROWS = 6, 7, 3
 local MARKED_LINE = "#ff7b8033"
 
----@class neap.OverlayRow
+---@class neap.reload.OverlayRow
 ---@field text string
 ---@field color string
 ---@field rank integer In a small window, the highest go first.
 ---@field number integer? Of a line of source.
 ---@field is_marked boolean?
----@field problem neap.Problem? The one that a click on it shows.
+---@field problem neap.reload.Problem? The one that a click on it shows.
 
 local notice, notice_ends = "", 0
-local chosen, newest ---@type neap.Problem?, neap.Problem?
+local chosen, newest ---@type neap.reload.Problem?, neap.reload.Problem?
 local targets = {} ---@type { box: neap.Box, act: function }[] What can be clicked, innermost first.
 
 ---@param text string? Nil takes the notice down.
@@ -31,7 +31,7 @@ function overlay.notify(text)
   notice, notice_ends = text or "", text and C.neap_realtime() + NOTICE_SECONDS or 0
 end
 
----@return neap.Problem? shown The newest, unless another has been clicked since it came.
+---@return neap.reload.Problem? shown The newest, unless another has been clicked since it came.
 local function current()
   if problems.list[1] ~= newest then
     chosen, newest = nil, problems.list[1]
@@ -42,18 +42,18 @@ local function current()
   return newest
 end
 
----@param problem neap.Problem
+---@param problem neap.reload.Problem
 ---@return string
 local function heading_of(problem)
   local place = problem.path and problem.path .. ":" .. problem.line or "Error"
   return problem.count > 1 and place .. "   ×" .. paint.count(problem.count) or place
 end
 
-local wrapped = setmetatable({}, { __mode = "k" }) ---@type table<neap.Problem, { width: number, lines: string[] }>
+local wrapped = setmetatable({}, { __mode = "k" }) ---@type table<neap.reload.Problem, { width: number, lines: string[] }>
 
----@param problem neap.Problem
+---@param problem neap.reload.Problem
 ---@param width number
----@return neap.OverlayRow[]
+---@return neap.reload.OverlayRow[]
 local function rows_of(problem, width)
   if not wrapped[problem] or wrapped[problem].width ~= width then
     wrapped[problem] = { width = width, lines = { unpack(paint.wrap(problem.message, width), 1, MESSAGE_ROWS) } }
@@ -86,7 +86,7 @@ local function rows_of(problem, width)
   return rows
 end
 
----@param rows neap.OverlayRow[]
+---@param rows neap.reload.OverlayRow[]
 ---@param room integer
 local function trim(rows, room)
   while #rows > math.max(1, room) do
@@ -99,7 +99,7 @@ local function trim(rows, room)
 end
 
 ---@param box neap.Box
----@param row neap.OverlayRow
+---@param row neap.reload.OverlayRow
 local function draw_row(box, row)
   if row.number then
     paint.fill(box, theme.well)
@@ -113,7 +113,7 @@ local function draw_row(box, row)
 end
 
 ---@param box neap.Box
----@param problem neap.Problem
+---@param problem neap.reload.Problem
 local function draw_heading(box, problem)
   local hint = #problems.list > 1 and ("%d errors   F4 dismisses"):format(#problems.list) or "F4 dismisses"
   if context.player.broken then hint = "The game starts once this is fixed" end
@@ -126,7 +126,7 @@ local function draw_heading(box, problem)
 end
 
 ---@param screen neap.Box
----@param problem neap.Problem
+---@param problem neap.reload.Problem
 local function draw_problem(screen, problem)
   local padding, width = theme.padding, math.min(screen.w, WIDEST)
   local rows = rows_of(problem, width - EDGE - 2 * padding)

@@ -26,8 +26,8 @@ local function keys_of_nodes(entries)
   return table.move(others, 1, #others, #keys + 1, keys)
 end
 
----@param old neap.Node
----@param new neap.Node
+---@param old neap.reload.Node
+---@param new neap.reload.Node
 ---@return boolean alike They have the same keys, and the same plain values.
 local function look_alike(old, new)
   for key, entry in next, old.entries do
@@ -40,8 +40,8 @@ local function look_alike(old, new)
   return true
 end
 
----@param old neap.Node
----@param new neap.Node
+---@param old neap.reload.Node
+---@param new neap.reload.Node
 ---@return integer rank How much doubt there is that they are the same, being kept in the same place.
 local function rank_of(old, new)
   if math.max(old.degree, new.degree) <= 1 then return SURE end
@@ -62,9 +62,9 @@ local function may_succeed(old, new, own)
   return bytecode.prototype(old) == bytecode.prototype(new)
 end
 
----@param taken neap.Snapshot
+---@param taken neap.reload.Snapshot
 ---@param by "key"|"label"
----@return table<string, neap.Node|false> functions The unpaired ones, with false where several answer to one name.
+---@return table<string, neap.reload.Node|false> functions The unpaired ones, with false where several answer to one name.
 ---@return string[] names
 local function functions_by(taken, by)
   local found, names = {}, {}
@@ -88,11 +88,11 @@ local function functions_by(taken, by)
 end
 
 ---Sets `partner` on the nodes of both snapshots.
----@param edit neap.Edit
+---@param edit neap.reload.Edit
 function pairing.run(edit)
   local base, fresh = edit.base, edit.fresh
   local queues, taken = { {}, {}, {}, {}, {} }, { 0, 0, 0, 0, 0 }
-  local keyed_by = {} ---@type table<neap.Node, neap.Node[]> The paired tables that have an unpaired node as a key.
+  local keyed_by = {} ---@type table<neap.reload.Node, neap.reload.Node[]> The paired tables that have an unpaired node as a key.
 
   ---@param old any
   ---@param new any
@@ -115,8 +115,8 @@ function pairing.run(edit)
     end
   end
 
-  ---@param old neap.Node
-  ---@param new neap.Node
+  ---@param old neap.reload.Node
+  ---@param new neap.reload.Node
   local function pair(old, new)
     if old.partner or new.partner then return end
     old.partner, new.partner = new, old

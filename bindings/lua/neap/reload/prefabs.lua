@@ -1,7 +1,7 @@
 -- Carries a prefab's edited values to its live instances, and keeps its last good version while it is saved broken.
 --
--- Each entity and component remembers the plan that built it: layers of overrides on top of a prefab's node or part. That
--- node is looked up in the prefab as it is now, the two are compared, and the overrides are laid over the new one.
+-- Each entity and component remembers the plan that built it: layers of overrides on a prefab's node or part.
+-- That node is looked up in the prefab as it is now, the two are compared, and the overrides are laid over the new one.
 local context = require "neap.context"
 local files = require "neap.files"
 local follow = require "neap.reload.follow"
@@ -13,8 +13,8 @@ local values = require "neap.reload.values"
 
 local prefabs = {}
 
----@class neap.Address Where a node is in its prefab.
----@field parent neap.Address?
+---@class neap.reload.Address Where a node is in its prefab.
+---@field parent neap.reload.Address?
 ---@field id (string|number)?
 ---@field name string?
 ---@field namesake integer Which of the siblings of that name it is.
@@ -22,7 +22,7 @@ local prefabs = {}
 ---@field names table<string, true> Of all the siblings.
 ---@field count integer
 
-local address_of = values.weak_record() ---@type table<neap.Node, neap.Address|false> False for a root.
+local address_of = values.weak_record() ---@type table<neap.Node, neap.reload.Address|false> False for a root.
 local ordinal_of = values.weak_record() ---@type table<neap.Part, integer> Among its node's parts of that type.
 local last_good = {} ---@type table<string, neap.Node>
 local is_broken = {} ---@type table<string, string> By path: the text that could not be applied.
@@ -36,7 +36,7 @@ local function own_children(node)
 end
 
 ---@param node neap.Node
----@param address neap.Address?
+---@param address neap.reload.Address?
 local function index(node, address)
   address_of[node] = address or false
   local types, namesakes, children = {}, {}, own_children(node)
@@ -71,7 +71,7 @@ local function remembering(path)
 end
 
 ---@param root neap.Node?
----@param address neap.Address|false|nil
+---@param address neap.reload.Address|false|nil
 ---@return neap.Node? node The one with that Id, or else that name, or else that place if it has only been renamed.
 local function find(root, address)
   if not (root and address) then return root end
@@ -105,11 +105,10 @@ local function copy(source)
   return result
 end
 
----@generic T: neap.Node|neap.Part
----@param layer T
----@param old T One of its bases, or itself.
----@param new T
----@return T layer Over `new` instead.
+---@param layer any A node or a part.
+---@param old table One of its bases, or itself.
+---@param new table
+---@return any layer Over `new` instead.
 local function rebase(layer, old, new)
   if layer == old then return new end
   local moved = copy(layer)
@@ -123,10 +122,9 @@ local function rebase(layer, old, new)
   return moved
 end
 
----@generic T: neap.Node|neap.Part
----@param layer T|false|nil
----@param known table<T, any>
----@return T? prefab_layer The topmost that is a prefab's.
+---@param layer any A node or a part, if there is one.
+---@param known table
+---@return any prefab_layer The topmost that is a prefab's.
 ---@return table<any, true> given The keys that the layers above it give.
 local function split(layer, known)
   local given = {}

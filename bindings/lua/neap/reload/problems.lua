@@ -6,7 +6,7 @@ local problems = {}
 
 local MOST_KEPT, LONGEST_TEXT, LINES_AROUND = 20, 4000, 3
 
----@class neap.Problem
+---@class neap.reload.Problem
 ---@field key string What its repeats have in common.
 ---@field text string As logged.
 ---@field message string Without the place.
@@ -18,7 +18,7 @@ local MOST_KEPT, LONGEST_TEXT, LINES_AROUND = 20, 4000, 3
 ---@field refused string? The saved file that it says was not applied.
 
 ---Newest first.
----@type neap.Problem[]
+---@type neap.reload.Problem[]
 problems.list = {}
 
 ---@param before string What comes before a line number.
@@ -63,7 +63,7 @@ end
 
 ---@param text string
 ---@param key string
----@return neap.Problem
+---@return neap.reload.Problem
 local function describe(text, key)
   local message, rest = text:match("^(.-)(\n  +%l+ .*)")
   message = message or text
@@ -90,7 +90,7 @@ local function describe(text, key)
   }
 end
 
----@param keep fun(problem: neap.Problem): boolean
+---@param keep fun(problem: neap.reload.Problem): boolean
 local function keep_only(keep)
   local kept = {}
   for _, problem in ipairs(problems.list) do
@@ -138,7 +138,7 @@ function problems.clear(path, only_refusals)
   end)
 end
 
----@param problem neap.Problem
+---@param problem neap.reload.Problem
 function problems.dismiss(problem)
   keep_only(function(other) return other ~= problem end)
 end

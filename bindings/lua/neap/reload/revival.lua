@@ -23,10 +23,11 @@ function revival.install()
   end)
 
   local hook_failed = calls.failed
-  function calls.failed(behaviour, method, report)
+  function calls.failed(behaviour, method, report) ---@diagnostic disable-line: duplicate-set-field
     failures[behaviour] = { text = guard.text(report), saves = saves }
     return hook_failed(behaviour, method, report)
   end
+  ---@diagnostic disable-next-line: duplicate-set-field
   function simulation.on_failure(behaviour) stops[behaviour] = saves end
 end
 

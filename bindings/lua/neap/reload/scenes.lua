@@ -9,7 +9,7 @@ function scenes.install()
   local load = scene.load
   local path, text, refused ---@type string?, string?, string? Of the scene that was last asked for.
 
-  function scene.load(source)
+  function scene.load(source) ---@diagnostic disable-line: duplicate-set-field
     local ok, why = load(source)
     if not ok then return nil, why end
     path = type(source) == "string" and files.resolve(source) or nil

@@ -4,20 +4,20 @@ local values = require "neap.reload.values"
 
 local snapshot = {}
 
----@class neap.Node A table, a class, a function or a variable (a cell) that the top level made.
+---@class neap.reload.Node A table, a class, a function or a variable (a cell) that the top level made.
 ---@field kind "table"|"class"|"function"|"cell"
 ---@field live any What stands for it in the running game; for a cell, a function that has it as an upvalue.
 ---@field index integer? Which upvalue.
 ---@field entries table A table's contents, a function's cells by name, a cell's `value`. Nodes stand for what they copy.
 ---@field length integer How many of the entries make a list.
 ---@field degree integer How many entries refer to it.
----@field partner neap.Node? While a reload is merged: the same thing in the other version.
+---@field partner neap.reload.Node? While a reload is merged: the same thing in the other version.
 local Node = {}
 
----@class neap.Snapshot
----@field nodes neap.Node[]
----@field locals table<string, neap.Node>
----@field made neap.Node[] The functions that the top level made.
+---@class neap.reload.Snapshot
+---@field nodes neap.reload.Node[]
+---@field locals table<string, neap.reload.Node>
+---@field made neap.reload.Node[] The functions that the top level made.
 ---@field exports table What it gave: `value`, which `require` returns, and each global as "_G.name".
 
 -- The key of a table's metatable among its entries.
@@ -43,15 +43,15 @@ end
 function snapshot.is_owned(object) return owned[object] == true end
 
 ---From now on, the snapshots of other loads stop at what this one holds.
----@param taken neap.Snapshot
+---@param taken neap.reload.Snapshot
 function snapshot.claim(taken)
   for _, node in ipairs(taken.nodes) do
     if node.kind ~= "cell" then owned[node.live] = true end
   end
 end
 
----@class neap.Products What a top level left behind.
----@field version neap.Version
+---@class neap.reload.Products What a top level left behind.
+---@field version neap.reload.Version
 ---@field source string The name of its chunk.
 ---@field exports table
 ---@field classes table<table, table> What it set on each class that it defined.
@@ -59,7 +59,7 @@ end
 ---@field is_new fun(object: any): boolean Whether it was made during the run, and is not a library.
 
 ---@param value any
----@param products neap.Products
+---@param products neap.reload.Products
 ---@return string? kind Nil for what is held as it is.
 local function kind_of(value, products)
   if type(value) == "table" then
@@ -74,8 +74,8 @@ local function kind_of(value, products)
   end
 end
 
----@param products neap.Products
----@return neap.Snapshot
+---@param products neap.reload.Products
+---@return neap.reload.Snapshot
 function snapshot.take(products)
   local nodes, node_of = {}, {}
 
@@ -83,7 +83,7 @@ function snapshot.take(products)
   ---@param kind string
   ---@param live any
   ---@param index integer?
-  ---@return neap.Node
+  ---@return neap.reload.Node
   local function add(identity, kind, live, index)
     local node = setmetatable({ kind = kind, live = live, index = index, entries = {}, length = 0, degree = 0 }, Node)
     nodes[#nodes + 1], node_of[identity] = node, node
@@ -105,7 +105,7 @@ function snapshot.take(products)
 
   ---@param holder function
   ---@param index integer
-  ---@return neap.Node
+  ---@return neap.reload.Node
   local function cell(holder, index)
     local id = debug.upvalueid(holder, index)
     return node_of[id] or add(id, "cell", holder, index)

@@ -9,11 +9,11 @@ local definitions = context.engine and require "neap.reload.definitions"
 
 local trial = {}
 
----@class neap.Trial
----@field version neap.Version
----@field taken neap.Snapshot
+---@class neap.reload.Trial
+---@field version neap.reload.Version
+---@field taken neap.reload.Snapshot
 ---@field value any What the top level returned.
----@field defined neap.Definitions? A worker has no classes.
+---@field defined neap.reload.Definitions? A worker has no classes.
 ---@field replacements table What stood in for something during the run, and for what.
 
 ---@param born userdata
@@ -52,10 +52,10 @@ end
 
 ---@param path string
 ---@param name string What it is required as.
----@param version neap.Version
----@param last neap.Record? What its last run made.
+---@param version neap.reload.Version
+---@param last neap.reload.Record? What its last run made.
 ---@param call fun(fn: function, ...): boolean, any Runs the top level, protected.
----@return neap.Trial? outcome
+---@return neap.reload.Trial? outcome
 ---@return any problem
 function trial.run(path, name, version, last, call)
   local replacements, registered = {}, package.loaded[name]

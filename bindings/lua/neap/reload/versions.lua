@@ -6,21 +6,21 @@ local values = require "neap.reload.values"
 
 local versions = {}
 
----@class neap.Version
+---@class neap.reload.Version
 ---@field source string
 ---@field top function Its top level, which runs once.
 ---@field instrumented boolean
 ---@field locals table<string, function> For each of its locals, a function that has it as its one upvalue.
 ---@field made function[] The functions that its top level made.
----@field assignments table<string, neap.Assignment> With the next two, there once it has been compared.
+---@field assignments table<string, neap.reload.Assignment> With the next two, there once it has been compared.
 ---@field keys table<string, integer> How many of its functions have each key.
 ---@field labels table<string, true>
 
-local definition_of = values.weak_record() ---@type table<any, neap.Definition>
+local definition_of = values.weak_record() ---@type table<any, neap.reload.Definition>
 
 ---@param path string
 ---@param source string
----@return neap.Version? version
+---@return neap.reload.Version? version
 ---@return string? why It does not compile.
 function versions.compile(path, source)
   local plain, why = scripts.compile(path, source)
@@ -49,7 +49,7 @@ function versions.compile(path, source)
 end
 
 ---Works out what `version` is compared by. Most files are never saved, so this waits until one is.
----@param version neap.Version
+---@param version neap.reload.Version
 function versions.study(version)
   if version.keys then return end
   local file = outline.of(version.source)
@@ -64,7 +64,7 @@ function versions.study(version)
   end
 end
 
----@param version neap.Version
+---@param version neap.reload.Version
 ---@param name string
 ---@return boolean assigns Whether it seems to anywhere, be it in a function or through `_G`.
 function versions.assigns(version, name)
@@ -73,9 +73,9 @@ function versions.assigns(version, name)
 end
 
 ---@param name any
----@param old neap.Version
----@param new neap.Version
----@return boolean by_chance Whether its value depends on the clock, the dice or the world, and on nothing that was edited.
+---@param old neap.reload.Version
+---@param new neap.reload.Version
+---@return boolean by_chance Whether its value depends on the clock, the dice or the world, and on no edit.
 function versions.differs_by_chance(name, old, new)
   if not new.assignments[name] then return false end
   local names, seen, is_volatile = { name }, { [name] = true }, false
@@ -92,15 +92,15 @@ function versions.differs_by_chance(name, old, new)
 end
 
 ---@param fn function
----@return neap.Definition? definition If it is from a version that has been studied.
+---@return neap.reload.Definition? definition If it is from a version that has been studied.
 function versions.definition(fn)
   local prototype = bytecode.prototype(fn)
   return prototype and definition_of[prototype]
 end
 
 ---@param fn function Of any version of the file.
----@param old neap.Version
----@param new neap.Version
+---@param old neap.reload.Version
+---@param new neap.reload.Version
 ---@return boolean edited Whether its code is in `old` and no longer in `new`.
 function versions.was_edited(fn, old, new)
   local definition = versions.definition(fn)
