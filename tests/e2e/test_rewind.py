@@ -1,6 +1,7 @@
 """What a windowed run records, and F6."""
 
-from harness import GameTest
+from harness import ROOT, GameTest
+from test_tools import CONSOLE, HEADER
 
 # Ten frames a second make five seconds fifty frames. Each frame prints its number and all that it knows.
 RUNNER = """
@@ -52,6 +53,51 @@ class Windowed(GameTest):
         self.assertIn("--replay-edits", refused.stderr)
         self.assertEqual(refused.stdout, "")
         self.assertEqual(self.replay("--replay-edits").stdout, window.stdout)
+
+    def test_new_scripts_edited_prefabs_and_the_console_replay(self):
+        main = """
+            function Main:OnSimulate()
+              local crate = Entity.Spawn("assets/crate.json"):GetComponent("Crate")
+              while true do
+                print(Time.FrameCount, crate.weight, pcall(require, "late") and "late", Said)
+                self.Scope:NextFrame()
+              end
+            end
+        """
+        files = {
+            "assets/crate.json": '{ "Components": [{ "Type": "Crate", "weight": 2 }] }',
+            "scripts/Crate.lua": 'local Crate = Behaviour("Crate") Crate.weight = Field.Int(1) return Crate',
+        }
+        self.saves, self.played = self.folder(), self.game(
+            files, main=main, settings={"FrameRate": 10, "Size": [960, 540]}
+        )
+        window = self.window(self.played, "--save-dir", self.saves)
+        window.expect("\t2\tfalse")
+        self.played.edit("assets/crate.json", "2", "3")
+        window.expect("\t3\tfalse")
+        self.played.write("scripts/late.lua", "return {}")
+        window.expect("\t3\tlate")
+        window.key("F1")
+        window.expect_pixel(200, 10, HEADER)
+        window.click(*CONSOLE)
+        window.type("Said = 'hi'")
+        window.key("Return")
+        window.expect("\tlate\thi$")
+        window.stop()
+        self.assertEqual(self.replay("--replay-edits").stdout, window.stdout)
+
+    def test_the_demo_played_in_a_window_replays_headless(self):
+        self.saves, self.played = self.folder(), ROOT
+        window = self.window(ROOT, "--save-dir", self.saves, "--scene", "assets/scenes/shore.json")
+        window.hold("d")
+        for length in range(400, 1200, 200):
+            window.key("space")
+            window.wait_until(lambda: self.recorded_bytes() > length, "more frames")
+        self.assertEqual(window.stop(), 0)
+        self.replay()
+
+    def recorded_bytes(self):
+        return sum(file.stat().st_size for file in self.saves.glob("last.replay"))
 
     def test_rewind_lands_five_seconds_back_with_the_edit_and_the_controls(self):
         window = self.play("--unthrottled")
