@@ -133,6 +133,28 @@ describe("Button", function()
     Test.Equal(take(), "")
   end)
 
+  it("comes from a file, and goes on from a snapshot", function()
+    support.save(
+      "assets/menu.json",
+      [[{ "Entities": [
+      { "Components": [{ "Type": "Button", "Message": "Choose", "Argument": "a", "Target": "menu", "Focused": true }] },
+      { "Position": [0, 50],
+        "Components": [{ "Type": "Button", "Message": "Choose", "Argument": 2, "Target": "menu" }] },
+      { "Id": "menu", "Components": [
+        { "Type": "Chooser" }, { "Type": "InputMessages", "Pressed": { "x": "Choose" }, "Released": {} }
+      ] }
+    ] }]]
+    )
+    assert(Scene.Load("assets/menu.json"))
+    tap("x", "enter", "down")
+    local snapshot = Scene.Snapshot()
+    assert(Scene.Load(snapshot))
+    Test.Step()
+    Test.Equal(Scene.Snapshot(), snapshot)
+    tap("enter", "x")
+    Test.Equal(take(), "a 2 nil")
+  end)
+
   it("shows its focus", function()
     menu(0, button("a", 50, 50, { Color = "#ff0000", FocusColor = "#0000ff", Text = "." }))
     Test.Equal({ Test.Pixel(32, 42) }, { 255, 0, 0 })

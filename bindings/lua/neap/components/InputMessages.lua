@@ -5,18 +5,8 @@ local kinds = require "neap.kinds"
 local messages = require "neap.world.messages"
 local roster = require "neap.input.roster"
 
+local sorted_keys = kinds.sorted_keys
 local running = roster.new()
-
----@param map table<string, string>
----@return string[]
-local function sorted_keys(map)
-  local keys = {}
-  for key in next, map do
-    keys[#keys + 1] = key
-  end
-  table.sort(keys)
-  return keys
-end
 
 ---@type neap.Kind
 local MESSAGES = {
@@ -44,13 +34,12 @@ local MESSAGES = {
 }
 
 ---@param state table
----@param map table<string, string> Scripts may have edited it in place, unchecked.
+---@param map table<string, string>
 ---@param flag "pressed"|"released"
 local function send(state, map, flag)
   local due
   for name, message in next, map do
-    local signal = actions.find(name)
-    if signal and signal[flag] and type(message) == "string" then
+    if actions.find(name)[flag] then
       due = due or {}
       due[name] = message
     end
