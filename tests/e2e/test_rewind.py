@@ -99,6 +99,41 @@ class Windowed(GameTest):
     def recorded_bytes(self):
         return sum(file.stat().st_size for file in self.saves.glob("last.replay"))
 
+    def test_a_restart_ends_a_rewind_that_is_under_way(self):
+        main = """
+            function Main:OnBeginSimulation() io.stderr:write("began\\n") end
+            function Main:PrePhysics()
+              print(Time.FrameCount)
+              local slow = io.open(Game.Args[1])
+              local ends = Time.Realtime() + (slow and slow:close() and 0.2 or 0)
+              while Time.Realtime() < ends do end
+            end
+        """
+        slow = self.folder() / "slow"
+        window = self.window(self.game(main=main, settings={"FrameRate": 1}), "--unthrottled", "--", slow)
+        window.expect_log("began")
+        window.expect("^100$")
+        slow.touch()
+        window.key("F6")
+        window.expect_log("began")
+        window.key("F5")
+        window.expect("^1$")
+        slow.unlink()
+        window.expect("^200$")
+        self.assertNotIn("rewound", window.stderr)
+
+    def test_a_replay_in_a_window_can_be_rewound_and_plays_on(self):
+        game, file = self.game(main=RUNNER, settings={"FrameRate": 10}), self.folder() / "run.replay"
+        recorded = frames_of(self.headless(game, "--record", file, frames=5000).stdout)
+        window = self.window(game, "--replay", file)
+        window.expect("^3\t")
+        window.key("space", "F6")
+        window.expect_log("rewound to frame")
+        window.wait_until(lambda: window.stdout.count("\n3\t") == 2 or window.stdout.count("\n") > 50, "more frames")
+        self.assertEqual(window.stop(), 0)
+        for frame in frames_of(window.stdout):
+            self.assertEqual(frame, recorded[int(frame[0]) - 1])
+
     def test_rewind_lands_five_seconds_back_with_the_edit_and_the_controls(self):
         window = self.play("--unthrottled")
         window.key("space")

@@ -136,6 +136,8 @@ void neap_player_end_replay(neap_player *player) {
     neap_error error;
     neap_bytes recorded = {0};
     if (player->hurrying) set_hurrying(player, false);
+    if (!replay->rewinds_next) replay->rewind_to = 0;
+    replay->rewinds_next = false;
     if (replay->recording) {
         neap_recording_add(replay->recording, &(neap_record){.kind = NEAP_RECORD_END, .hash = replay->hash});
         if (!neap_recording_flush(replay->recording, &error))

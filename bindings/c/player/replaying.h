@@ -14,6 +14,7 @@ typedef struct neap_replay {
     const char *fingerprint;   /* What neap_player_record was given for it. */
     uint32_t hash;             /* Of the world after the last frame. */
     double rewind_to;          /* Above 0: the frame that a restart hurries to. */
+    bool rewinds_next;         /* The coming restart is for a rewind. Any other ends one that is under way. */
     bool was_paused;           /* When the rewind was asked for. */
     struct neap_replay_start *start;
 } neap_replay;

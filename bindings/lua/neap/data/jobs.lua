@@ -165,7 +165,7 @@ function jobs.run(module, name, ...)
     reloads = context.reloads,
     testing = player.options.testing,
     ordered = order.is_installed,
-    seed = player.options.seed + (started + 1) / 2 ^ 20,
+    seed = player.options.seed % 2 ^ 32 + (started + 1) / 2 ^ 20,
   }))
   local id = C.neap_workers_submit(pool, bytes, #bytes)
   local label = ("the job %s.%s"):format(module, name)
@@ -185,8 +185,10 @@ function jobs.run(module, name, ...)
 end
 
 ---Blocks until the workers are idle. What they sent arrives in the next frame.
-function jobs.finish()
-  while C.neap_workers_wait(pool, 1) do
+---@param seconds number? How long at most.
+function jobs.finish(seconds)
+  local deadline = C.neap_realtime() + (seconds or math.huge)
+  while C.neap_realtime() < deadline and C.neap_workers_wait(pool, seconds or 1) do
     collect()
   end
 end

@@ -65,7 +65,7 @@ local function boot(job)
     log[level] = function(text) post("log", level, text) end
   end
   for _, file in ipairs(host.embedded) do
-    local name = file:match("^neap/globals/(%w+)%.lua$")
+    local name = file:match("^neap/globals/(%u%w*)%.lua$")
     if name and (name ~= "Test" or job.testing) then
       _G[name] = SHARED_GLOBALS[name] and require("neap.globals." .. name) or stand_in(name, AVAILABLE[name])
     end

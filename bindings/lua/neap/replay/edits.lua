@@ -6,9 +6,12 @@ local commands = require "neap.tools.edits"
 local context = require "neap.context"
 local files = require "neap.files"
 local guard = require "neap.guard"
+local host = require "neap.host"
 local tape = require "neap.replay.tape"
 
 local edits = {}
+
+local SECONDS_FOR_JOBS = 0.25
 
 local buffer = ffi.new("neap_bytes") --[[@as any]]
 
@@ -51,7 +54,9 @@ end
 
 ---@param recorded neap.Edit[]
 function edits.play(recorded)
-  if not recorded[1] then return end
+  -- A replay outruns its workers, which must get to load their scripts before those change.
+  local jobs = host.loaded["neap.data.jobs"]
+  if jobs then jobs.finish(SECONDS_FOR_JOBS) end
   for _, edit in ipairs(recorded) do
     if edit.kind == C.NEAP_RECORD_EDIT then
       files.set(edit.path, edit.bytes)

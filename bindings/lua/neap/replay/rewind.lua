@@ -34,7 +34,8 @@ local function begin()
   if not (tape.is_recording() or player.options.replay) then return log.warning("there is no recording to rewind") end
   if not is_under_way() then replay.was_paused = context.player.paused end
   replay.rewind_to = math.max(1, (is_under_way() and replay.rewind_to or now) - math.ceil(SECONDS * context.clock.rate))
-  context.player.restart = replay.rewind_to <= now
+  replay.rewinds_next = replay.rewind_to <= now
+  context.player.restart = replay.rewinds_next
 end
 
 ---@param first_difference number? The first frame that was not as recorded.
@@ -97,6 +98,11 @@ function rewind.join()
   raw.listen(LISTENER_ORDER, hear)
   if not is_under_way() then return end
   hush()
+  player.between_frames(function()
+    if not (context.player.broken and is_under_way()) then return end
+    C.neap_player_land(context.player)
+    log.error("the rewind failed, since the game could not start again")
+  end)
   require("neap.render.picture").overlay(OVERLAY_ORDER, draw_progress)
 end
 
