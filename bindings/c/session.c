@@ -56,10 +56,9 @@ static void run_phase(void *self, neap_phase phase) {
 }
 
 static void resume(void *self, const uint32_t *tickets, size_t count) {
-    lua_State *L = push_entry(self, RESUME);
-    lua_pushlightuserdata(L, (void *)tickets);
-    lua_pushinteger(L, (lua_Integer)count);
-    call_entry(self, 2);
+    (void)tickets; /* The runtime takes them with neap_waits_take. */
+    lua_pushinteger(push_entry(self, RESUME), (lua_Integer)count);
+    call_entry(self, 1);
 }
 
 static int collect(lua_State *L) {

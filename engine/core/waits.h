@@ -9,12 +9,28 @@
 /* ffi:begin */
 typedef struct neap_waits neap_waits;
 
+enum { NEAP_FOOTPRINT_OBJECTS = 4 };
+
+/* The memory that a ticket's holder touches when it resumes. A sleeper has long left the processor's cache, and
+ * fetching it while those before it run makes a resumption several times as fast. */
+typedef struct {
+    const char *objects[NEAP_FOOTPRINT_OBJECTS]; /* NULL for none. */
+    uint16_t body_at[NEAP_FOOTPRINT_OBJECTS];    /* Where in each object the pointer to the rest of it is. */
+    uint16_t body_size[NEAP_FOOTPRINT_OBJECTS];
+} neap_footprint;
+
 /* Comes back in the next drain. */
 uint32_t neap_waits_now(neap_waits *waits, bool unscaled);
 
 /* These come back in a later frame: the first in which `seconds` have passed since now, or since the tick `origin`. */
 uint32_t neap_waits_after(neap_waits *waits, bool unscaled, double seconds);
 uint32_t neap_waits_since(neap_waits *waits, bool unscaled, int64_t origin, double seconds);
+
+/* `footprint` is borrowed until the ticket is cancelled or taken. */
+void neap_waits_set_footprint(neap_waits *waits, uint32_t ticket, const neap_footprint *footprint);
+
+/* For the script host, while it is being handed tickets: gives the one at `index`, and fetches ahead. */
+uint32_t neap_waits_take(neap_waits *waits, uint32_t index);
 
 void neap_waits_cancel(neap_waits *waits, uint32_t ticket);
 double neap_waits_seconds_left(const neap_waits *waits, uint32_t ticket);

@@ -19,7 +19,7 @@ local HANDLE, suspend, waiter = scopes.HANDLE, task.suspend, task.waiter
 ---@return neap.Scope
 local function scope_of(call, self)
   if getmetatable(self) ~= HANDLE then check.bad_self(call, self) end
-  return self._scope
+  return self[1]
 end
 
 ---@param call string
@@ -218,7 +218,7 @@ function HANDLE.__index(self, key)
   local method = methods[key]
   if method then return method end
   if not PROPERTIES[key] then check.unknown("Scope", key, methods, PROPERTIES) end
-  return self._scope.cancelled
+  return self[1].cancelled
 end
 
 function HANDLE.__newindex(_, key)

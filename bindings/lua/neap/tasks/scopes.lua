@@ -2,12 +2,14 @@
 local chain = require "neap.tasks.chain"
 local events = require "neap.tasks.events"
 local guard = require "neap.guard"
+local registry = require "neap.world.registry"
 local task = require "neap.tasks.task"
 local waits = require "neap.tasks.waits"
 
 ---@class neap.Scope: neap.Chain Its links are its outermost tasks.
 ---@field handle Scope
 ---@field slot integer Its behaviour's, or 0 for the scene's.
+---@field owner table|false Its behaviour, until it is closed.
 ---@field class neap.Class? Its behaviour's.
 ---@field describe (fun(scope: neap.Scope, failed: neap.Task): string)? Names a task for the log.
 ---@field cancelled boolean
@@ -47,7 +49,7 @@ local function close(scope)
   if scope.closed then return end
   scope.closed = true
   chain.remove(task.scopes, scope)
-  scope.next = false
+  scope.next, scope.owner = false, false
   while scope.registrations and scope.registrations.last do
     scopes.dispose(scope.registrations.last)
   end
@@ -59,7 +61,8 @@ end
 ---@return neap.Scope
 function scopes.new(slot, class, describe)
   local scope = { slot = slot or 0, class = class, describe = describe, cancelled = false, close = close }
-  scope.first, scope.last, scope.handle = false, false, setmetatable({ _scope = scope }, scopes.HANDLE)
+  scope.first, scope.last, scope.handle = false, false, setmetatable({ scope }, scopes.HANDLE)
+  scope.owner = registry.components[scope.slot] or false
   chain.append(task.scopes, scope)
   return scope
 end

@@ -4,6 +4,7 @@
 -- its awaiters are told. One that is still running its code, or is above one that is, is unwound when that code stops.
 local chain = require "neap.tasks.chain"
 local check = require "neap.check"
+local footprint = require "neap.native.footprint"
 local guard = require "neap.guard"
 local registry = require "neap.world.registry"
 local stats = require "neap.stats"
@@ -22,6 +23,7 @@ local state = guard.state
 ---@field next neap.Task|false
 ---@field depth integer|false The guard's depth while its code is running.
 ---@field waits_for string|false The call that it waits in.
+---@field footprint userdata|false
 ---@field label string? "OnSimulate", a step's name, a job's function.
 ---@field origin string? The line that spawned it.
 ---@field bookmark neap.Bookmark?
@@ -52,10 +54,13 @@ local state = guard.state
 
 local task = {}
 
----A script cannot get hold of this, so a yield with it is the engine's.
-local WAIT = {}
+-- A script cannot get hold of these, so they tell the engine's yields and returns from its own.
+local WAIT, RETURNED = {}, {}
 local CANCELLED = { count = 2, nil, "cancelled" }
 local MAX_STARTING = 200
+
+---Fewer tasks than this stay in the processor's cache, and are not worth fetching ahead.
+local CROWD = require("ffi").abi("gc64") and 256 or math.huge
 
 local live, starting = 0, 0
 stats.provide("Tasks", function() return live end)
@@ -210,10 +215,10 @@ end
 
 ---Ends a task with its values. Its children outlive it, unless that decides the group that it is in.
 ---@param finished neap.Task
----@param ... any
-function task.finish(finished, ...)
+---@param outcome neap.Outcome
+local function finish(finished, outcome)
   if finished.status ~= "running" then return end
-  finished.status, finished.outcome = "done", task.pack(...)
+  finished.status, finished.outcome = "done", outcome
   if finished.group and finished.group.missing == 1 then task.cancel_children(finished) end
   while finished.first and not finished.unwinding do
     local child = finished.first
@@ -223,6 +228,10 @@ function task.finish(finished, ...)
   end
   unwind_upwards(finished)
 end
+
+---@param finished neap.Task
+---@param ... any
+function task.finish(finished, ...) finish(finished, task.pack(...)) end
 
 ---@param failed neap.Task
 ---@param problem any
@@ -251,43 +260,21 @@ end
 ---Deals with whatever made a task's code stop, other than a plain wait.
 ---@param stopped neap.Task
 ---@param ok boolean
----@param ... any
-local function settle(stopped, ok, ...)
-  local waiting = ok and rawequal(..., WAIT)
-  local problem = ...
-  if
-    ok
-    and not waiting
-    and coroutine.status(stopped.thread --[[@as thread]]) == "suspended"
-  then
+---@param signal any WAIT, RETURNED, an error, or what a script yielded.
+---@param outcome any
+local function settle(stopped, ok, signal, outcome)
+  if ok and not rawequal(signal, WAIT) and not rawequal(signal, RETURNED) then
     local place = check.where(stopped.thread --[[@as thread]]) or "?"
-    ok, problem = false, place .. ": a task cannot call coroutine.yield; wait with Scope:NextFrame"
+    ok, signal = false, place .. ": a task cannot call coroutine.yield; wait with Scope:NextFrame"
   end
   if stopped.status ~= "running" then
-    if not ok then report(failure_of(stopped, problem)) end
+    if not ok then report(failure_of(stopped, signal)) end
     stop_waiting(stopped)
     unwind_upwards(stopped)
-  elseif not ok then
-    task.fail(stopped, problem)
-  elseif not waiting then
-    task.finish(stopped, ...)
-  end
-end
-
----@param stepped neap.Task
----@param outer neap.Task|false
----@param ok boolean
----@param ... any
-local function stopped_running(stepped, outer, ok, ...)
-  state.task, state.depth, stepped.depth =
-    outer,
-    stepped.depth, --[[@as integer]]
-    false
-  local signal, seconds = ...
-  if rawequal(signal, WAIT) and stepped.status == "running" then
-    if seconds then waits.after(stepped, seconds) end
+  elseif ok then
+    finish(stopped, outcome)
   else
-    settle(stepped, ok, ...)
+    task.fail(stopped, signal)
   end
 end
 
@@ -301,18 +288,38 @@ function task.may_go_on(current)
   return current.status == "running" and not owner_is_gone(current.scope --[[@as neap.Scope]])
 end
 
+---@param sleeper neap.Task
+---@return userdata
+local function measure(sleeper)
+  local scope = sleeper.scope --[[@as neap.Scope]]
+  sleeper.footprint = footprint.measure(sleeper, sleeper.thread, scope.owner, scope.handle)
+  return sleeper.footprint --[[@as userdata]]
+end
+
 ---Runs a task's code up to its next wait.
 ---@param stepped neap.Task
----@param ... any
-local function step(stepped, ...)
+---@param fn function? For its first step.
+---@param arguments neap.Outcome?
+local function step(stepped, fn, arguments)
   if
     registry.any_destroyed and owner_is_gone(stepped.scope --[[@as neap.Scope]])
   then
     return
   end
-  local outer = state.task
-  state.task, stepped.depth = stepped, state.depth
-  return stopped_running(stepped, outer, resume(stepped.thread --[[@as thread]], ...))
+  local outer, depth, thread = state.task, state.depth, stepped.thread --[[@as thread]]
+  state.task, stepped.depth = stepped, depth
+  local ok, signal, detail
+  if fn then
+    ok, signal, detail = resume(thread, fn, arguments)
+  else
+    ok, signal, detail = resume(thread)
+  end
+  state.task, state.depth, stepped.depth = outer, depth, false
+  if rawequal(signal, WAIT) and stepped.status == "running" then
+    if detail then waits.after(stepped, detail, stepped.footprint or live > CROWD and measure(stepped)) end
+  else
+    settle(stepped, ok, signal, detail)
+  end
 end
 task.step = step
 
@@ -337,6 +344,7 @@ function task.new(scope, parent)
     unscaled = scope and scope.class and scope.class.flat.Unscaled or false,
     wake = step,
     waits_for = false,
+    footprint = false,
   }
   if parent and parent.bookmark then new.bookmark = parent.bookmark end
   if not scope then return new end
@@ -355,17 +363,23 @@ function task.check_room(call)
   check.fail("%s: past the limit of %d tasks started inside one another", call, MAX_STARTING)
 end
 
+---@param fn function
+---@param arguments neap.Outcome
+---@return table signal
+---@return neap.Outcome
+local function body(fn, arguments) return RETURNED, task.pack(fn(unpack(arguments, 1, arguments.count))) end
+
 ---Runs `fn` in a new task up to its first wait, unless that was born cancelled.
 ---@param new neap.Task
 ---@param fn function
 ---@param ... any
 function task.start(new, fn, ...)
   if new.status ~= "running" then return end
-  new.thread, new.fn, live = coroutine.create(fn), fn, live + 1
+  new.thread, new.fn, live = coroutine.create(body), fn, live + 1
   if state.depth == 0 and not state.task then state.turn = state.turn + 1 end
   local outer = starting
   starting = outer + 1
-  step(new, ...)
+  step(new, fn, task.pack(...))
   starting = outer
 end
 

@@ -1,5 +1,4 @@
 -- Who holds each ticket of the C queue (engine/core/waits.h). Every resumption and posted call comes back through here.
-local ffi = require "ffi"
 local C = require "neap.c"
 local context = require "neap.context"
 local frame = require "neap.frame"
@@ -7,6 +6,7 @@ local guard = require "neap.guard"
 
 local queue, state = context.engine.waits, guard.state
 local wait_now, wait_after, wait_since = C.neap_waits_now, C.neap_waits_after, C.neap_waits_since
+local take, set_footprint = C.neap_waits_take, C.neap_waits_set_footprint
 
 ---@class neap.Waiter
 ---@field ticket integer|false
@@ -29,7 +29,12 @@ function waits.soon(waiter) hold(waiter, wait_now(queue, waiter.unscaled)) end
 
 ---@param waiter neap.Waiter
 ---@param seconds number
-function waits.after(waiter, seconds) hold(waiter, wait_after(queue, waiter.unscaled, seconds)) end
+---@param footprint userdata? From neap.native.footprint. The waiter must keep it.
+function waits.after(waiter, seconds, footprint)
+  local ticket = wait_after(queue, waiter.unscaled, seconds)
+  waiter.ticket, holders[ticket] = ticket, waiter
+  if footprint then set_footprint(queue, ticket, footprint) end
+end
 
 ---@param waiter neap.Waiter
 ---@param origin any From `waits.ticks`.
@@ -65,15 +70,11 @@ end
 ---@return table<integer, any> holders By ticket, with false for some that are free.
 function waits.holders() return holders end
 
-local TICKETS = ffi.typeof("const uint32_t *")
-
 ---Called by the drain.
----@param pointer lightuserdata
 ---@param count integer
-function waits.resume(pointer, count)
-  local tickets = ffi.cast(TICKETS, pointer) --[[@as any]]
+function waits.resume(count)
   for i = 0, count - 1 do
-    local ticket = tickets[i]
+    local ticket = take(queue, i)
     local waiter = holders[ticket]
     if waiter then
       waiter.ticket, holders[ticket], state.turn = false, false, state.turn + 1

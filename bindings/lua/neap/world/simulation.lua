@@ -63,7 +63,7 @@ simulation.scope_of, simulation.enabled_scope_of = scope_getter("Scope"), scope_
 ---@return neap.Scope?
 local function made_scope(behaviour, key)
   local handle = rawget(behaviour, key)
-  return getmetatable(handle) == scopes.HANDLE and handle._scope or nil
+  return getmetatable(handle) == scopes.HANDLE and handle[1] or nil
 end
 
 calls.special[C.NEAP_HOOK_CANCEL_ENABLED_SCOPE] = function(behaviour)
@@ -84,7 +84,7 @@ end
 local function start(behaviour, bookmark)
   local fn = getmetatable(behaviour).flat.OnSimulate
   if not fn then return end
-  local run = task.new(made_scope(behaviour, "Scope") or (simulation.scope_of(behaviour) --[[@as any]])._scope, false)
+  local run = task.new(made_scope(behaviour, "Scope") or (simulation.scope_of(behaviour) --[[@as any]])[1], false)
   run.label = "OnSimulate"
   if context.reloads then
     run.bookmark = bookmark or bookmarks.new()
