@@ -53,8 +53,8 @@ void neap_collider_configure(neap_collider *collider, const neap_material *mater
     if (material->layer != old->layer || material->is_trigger != old->is_trigger || material->one_way != old->one_way) {
         neap_collider_drop_shapes(collider);
         outdate(collider);
-    } else if (material->friction != old->friction) {
-        outdate(collider); /* Which wakes whatever its friction was holding. */
+    } else if (material->friction != old->friction || material->bounce != old->bounce) {
+        outdate(collider);
     }
     collider->material = *material;
 }
@@ -100,10 +100,16 @@ static bool is_near(cpTransform a, cpTransform b, double tolerance) {
     return fabs(a.a - b.a) + fabs(a.b - b.b) <= tolerance && fabs(a.tx - b.tx) + fabs(a.ty - b.ty) <= tolerance;
 }
 
-void neap_collider_follow(neap_collider *collider, neap_body *body, const neap_pose *pose, const neap_pose *body_pose) {
-    cpVect offset = cpv(pose->x - body_pose->x, pose->y - body_pose->y), scale = cpv(pose->scale_x, pose->scale_y);
+static cpTransform seen_from(const neap_pose *body_pose, const neap_pose *pose) {
+    cpVect offset = cpv(pose->x - body_pose->x, pose->y - body_pose->y);
     if (body_pose->rotation != 0) offset = cpvunrotate(offset, cpvforangle(body_pose->rotation));
-    cpTransform local = cpTransformRigid(offset, pose->rotation - body_pose->rotation);
+    return cpTransformRigid(offset, pose->rotation - body_pose->rotation);
+}
+
+/* `body_pose` is NULL when the body is on the collider's own entity. */
+void neap_collider_follow(neap_collider *collider, neap_body *body, const neap_pose *pose, const neap_pose *body_pose) {
+    cpTransform local = body_pose ? seen_from(body_pose, pose) : cpTransformIdentity;
+    cpVect scale = cpv(pose->scale_x, pose->scale_y);
     bool rebuilds = collider->outdated || collider->body != body || !cpveql(scale, collider->scale);
     /* On a body, the offset is the difference of two rounded poses. */
     if (!rebuilds && is_near(local, collider->local, body->node ? 1e-7 : 0)) return;

@@ -1,5 +1,6 @@
 /* Decides which links are solid in this tick, and tells the pairs what the solver made of them. */
 #include "physics/internal.h"
+#include "world/classes.h"
 
 /* Shapes this near have met, so that one placed exactly on another rests there. They part at NEAP_SLOP. */
 static const double MEETING_GAP = 1e-3;
@@ -34,7 +35,7 @@ static bool find_points(neap_link *link, double margin) {
         point->r1 = cpvsub(cpvsub(point->r1, cpvmult(info.n, margin)), a->body->p);
         point->r2 = cpvsub(point->r2, b->body->p);
         point->jnAcc = point->jtAcc = 0;
-        for (int j = 0; j < arbiter->count && link->solid; j++) {
+        for (int j = 0; j < arbiter->count && link->is_resting; j++) {
             if (link->points[j].hash != point->hash) continue;
             point->jnAcc = link->points[j].jnAcc;
             point->jtAcc = link->points[j].jtAcc;
@@ -91,15 +92,32 @@ static bool is_ridden(const neap_link *link, int side) {
     return rider->mode == NEAP_CHARACTER && neap_controller_stands_on(rider->controller, link->shape[side]->body);
 }
 
+static bool is_excused(const neap_physics *physics, const neap_link *link) {
+    if (link->has_one_way && (passes_through(physics, link, 0) || passes_through(physics, link, 1))) return true;
+    if (link->has_character && (is_ridden(link, 0) || is_ridden(link, 1))) return true;
+    return neap_link_is_joined(physics, link);
+}
+
+static neap_touch touch_of(const neap_link *link) {
+    int last = link->arbiter.count - 1, side = !neap_is_dynamic(link->shape[1]->body);
+    return (neap_touch){
+        .point = cpvlerp(point_on(link, side, 0), point_on(link, side, last), 0.5),
+        .normal = cpvneg(link->arbiter.n),
+        .impulse = neap_bounded(link->points[0].jnAcc + (last ? link->points[last].jnAcc : 0), 1e30),
+        .count = (uint32_t)link->arbiter.count,
+    };
+}
+
 static void examine(neap_physics *physics, neap_link *link) {
     bool was_solid = link->solid;
-    link->solid = find_points(link, was_solid ? NEAP_SLOP : MEETING_GAP) && !neap_link_is_joined(physics, link) &&
-                  !passes_through(physics, link, 0) && !passes_through(physics, link, 1) && !is_ridden(link, 0) &&
-                  !is_ridden(link, 1);
-    if (link->solid)
-        NEAP_PUSH(physics->solved, link);
-    else if (link->pair)
+    link->solid = find_points(link, was_solid ? NEAP_SLOP : MEETING_GAP) && !is_excused(physics, link);
+    link->is_resting = was_solid && link->solid;
+    if (!link->solid && link->pair) {
+        neap_touch last = touch_of(link);
+        if (link->is_stacked) neap_link_part(link, &last);
         neap_link_let_go(physics, link);
+    }
+    if (link->solid) NEAP_PUSH(*(link->is_stacked ? &physics->solved : &physics->footings), link);
     for (int side = 0; side < 2 && (link->solid || was_solid); side++) {
         neap_body *body = link->shape[side]->body;
         const neap_body *other = link->shape[!side]->body;
@@ -126,33 +144,31 @@ static bool is_buried(const neap_link *link, int side) {
     return false;
 }
 
+/* Links to the scenery are solved last, so that it has the last word. */
 void neap_collisions_find(neap_physics *physics) {
-    physics->solved.count = 0;
+    physics->solved.count = physics->footings.count = 0;
     neap_links_visit(physics, &physics->solids, examine);
-    size_t kept = 0;
-    for (size_t i = 0; i < physics->solved.count; i++) {
-        neap_link *link = physics->solved.items[i];
-        int side = neap_is_dynamic(link->shape[0]->body);
-        if (!neap_is_dynamic(link->shape[side]->body) && is_buried(link, side)) {
-            link->solid = false;
+    physics->has_stacks = physics->solved.count > 0;
+    for (size_t i = 0; i < physics->footings.count; i++) {
+        neap_link *link = physics->footings.items[i];
+        if (is_buried(link, neap_is_dynamic(link->shape[0]->body))) {
+            link->solid = link->is_resting = false;
             neap_link_let_go(physics, link);
         } else {
-            physics->solved.items[kept++] = link;
+            NEAP_PUSH(physics->solved, link);
         }
     }
-    physics->solved.count = kept;
 }
 
 void neap_collisions_report(neap_physics *physics) {
+    /* A pile is mostly lasting contacts between bodies, and there is no news in those unless somebody hears Stays. */
+    bool reports_all = neap_world_hook_listeners(physics->world, NEAP_HOOK_COLLISION_STAY);
     for (size_t i = 0; i < physics->solved.count; i++) {
         neap_link *link = physics->solved.items[i];
-        int last = link->arbiter.count - 1, side = !neap_is_dynamic(link->shape[1]->body);
-        neap_touch touch = {
-            .point = cpvlerp(point_on(link, side, 0), point_on(link, side, last), 0.5),
-            .normal = cpvneg(link->arbiter.n),
-            .impulse = link->points[0].jnAcc + (last ? link->points[last].jnAcc : 0),
-            .count = (uint32_t)link->arbiter.count,
-        };
+        if (link->pair && link->is_stacked && !reports_all && link->pair_step != physics->step) continue;
+        if (!link->pair) link->pair_step = physics->step;
+        neap_touch touch = touch_of(link);
+        if (!physics->is_last_tick) touch.count = 0;
         neap_link_hold(physics, link, &touch);
     }
 }

@@ -10,6 +10,13 @@
 
 #define NEAP_SKIN 0.01
 
+#define NEAP_NOWHERE ((cpBB){INFINITY, INFINITY, -INFINITY, -INFINITY})
+
+typedef struct {
+    cpBB bounds;
+    neap_shape *shape;
+} neap_landmark;
+
 struct neap_controller {
     neap_body body;
     neap_collider *collider;
@@ -18,8 +25,15 @@ struct neap_controller {
     cpVect half;         /* Of its box, in the world. */
     double floor_cosine; /* Of the slope limit. */
     cpVect blocked;      /* What a body that it pushed kept it from moving in this step. */
-    cpVect start;        /* Where this step began. */
+    bool stands_on_static;
+    bool has_felt; /* It has reported what it touches where it is now. */
+    cpVect start;  /* Where this step began. */
     uint32_t place, registered_place;
+
+    /* The static shapes that could block it within `scenery_bounds`, as of that many changes to any. */
+    NEAP_ARRAY(neap_landmark) scenery;
+    cpBB scenery_bounds;
+    uint64_t scenery_changes;
 };
 
 /* A controller on its way. Only one exists at a time, since it borrows physics->nearby. */
@@ -30,8 +44,9 @@ typedef struct {
     cpBB covered;             /* physics->nearby holds all that could block it in here. */
     neap_mode last_mode;      /* It passes through bodies of the later modes, */
     const neap_body *ignored; /* and through this one. */
-    bool ignores_one_way;
+    bool ignores_one_way, seeks_floor;
     bool pushes;
+    bool has_company; /* It has come near a body or another controller. */
 } neap_mover;
 
 typedef struct {

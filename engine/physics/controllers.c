@@ -23,6 +23,7 @@ void neap_controller_free(neap_controller *controller) {
     neap_collider_free(controller->collider);
     NEAP_DELIST(controller->body.physics->controllers, controller, place);
     free(controller->body.shapes.items);
+    free(controller->scenery.items);
     free(controller);
 }
 
@@ -98,38 +99,14 @@ void neap_controller_follow(neap_controller *controller, neap_pose *pose, bool j
         body->arrived = true;
         neap_body_place(body, cpv(pose->x, pose->y), 0);
     }
-    neap_collider_follow(controller->collider, body, &(neap_pose){0, 0, 0, half.x, half.y},
-                         &(neap_pose){0, 0, 0, 1, 1});
+    if (controller->collider->outdated) controller->scenery_bounds = NEAP_NOWHERE;
+    neap_collider_follow(controller->collider, body, &(neap_pose){0, 0, 0, half.x, half.y}, NULL);
 }
 
 /* Not one that is disabled or destroyed, or whose entity another controller moves. */
 static bool is_active(const neap_controller *controller) {
     const neap_body *body = &controller->body;
     return body->node && body->node->character == body && body->shapes.count;
-}
-
-void neap_controllers_move(neap_physics *physics, double dt) {
-    for (size_t i = 0; i < physics->registered.count; i++) {
-        neap_controller *controller = physics->registered.items[i];
-        if (!is_active(controller)) continue;
-        neap_mover mover = neap_mover_begin(controller);
-        controller->start = mover.at;
-        forget_surroundings(controller);
-        neap_mover_go(&mover, dt);
-        neap_mover_end(&mover);
-
-        /* To the bodies around it, it moves as its ground does. */
-        const neap_body *carrier = neap_controller_carrier(controller);
-        if (!carrier || carrier->mode != NEAP_KINEMATIC || !carrier->awake_place) continue;
-        controller->body.cp.v = cpBodyGetVelocityAtWorldPoint(&carrier->cp, controller->body.cp.p);
-        neap_body_wake(&controller->body);
-    }
-}
-
-void neap_controllers_ride(neap_physics *physics) {
-    for (size_t i = 0; i < physics->registered.count; i++) {
-        if (is_active(physics->registered.items[i])) neap_controller_ride(physics->registered.items[i]);
-    }
 }
 
 /* One that went further than its own size in a step may have been right through a trigger. */
@@ -152,19 +129,51 @@ static void sweep_triggers(const neap_mover *mover) {
     }
 }
 
+static void feel(neap_mover *mover) {
+    neap_mover_feel(mover);
+    sweep_triggers(mover);
+}
+
+void neap_controllers_move(neap_physics *physics, double dt) {
+    for (size_t i = 0; i < physics->registered.count; i++) {
+        neap_controller *controller = physics->registered.items[i];
+        if (!is_active(controller)) continue;
+        neap_mover mover = neap_mover_begin(controller);
+        controller->start = mover.at;
+        forget_surroundings(controller);
+        neap_mover_go(&mover, dt);
+        neap_mover_end(&mover);
+        /* With nothing but scenery about, its step is over, and that scenery is still in the cache. */
+        controller->has_felt = !mover.has_company && !neap_controller_carrier(controller);
+        if (controller->has_felt) feel(&mover);
+
+        /* To the bodies around it, it moves as its ground does. */
+        const neap_body *carrier = neap_controller_carrier(controller);
+        if (!carrier || carrier->mode != NEAP_KINEMATIC || !carrier->awake_place) continue;
+        controller->body.cp.v = cpBodyGetVelocityAtWorldPoint(&carrier->cp, controller->body.cp.p);
+        neap_body_wake(&controller->body);
+    }
+}
+
+void neap_controllers_ride(neap_physics *physics) {
+    if (!physics->bodies.count) return;
+    for (size_t i = 0; i < physics->registered.count; i++) {
+        if (is_active(physics->registered.items[i])) neap_controller_ride(physics->registered.items[i]);
+    }
+}
+
 void neap_controllers_finish(neap_physics *physics) {
     for (size_t i = 0; i < physics->registered.count; i++) {
         neap_controller *controller = physics->registered.items[i];
-        if (!is_active(controller) || cpveql(controller->blocked, cpvzero)) continue;
+        if (cpveql(controller->blocked, cpvzero) || !is_active(controller)) continue;
         neap_mover mover = neap_mover_begin(controller);
         neap_mover_follow_pushed(&mover);
         neap_mover_end(&mover);
     }
     for (size_t i = 0; i < physics->registered.count; i++) {
-        if (!is_active(physics->registered.items[i])) continue;
+        if (physics->registered.items[i]->has_felt || !is_active(physics->registered.items[i])) continue;
         neap_mover mover = neap_mover_begin(physics->registered.items[i]);
-        neap_mover_feel(&mover);
-        sweep_triggers(&mover);
+        feel(&mover);
     }
 }
 

@@ -19,6 +19,7 @@ void neap_controller_leave_ground(neap_controller *controller) {
 
 static void land(neap_mover *mover, const neap_shape *shape, cpVect normal) {
     neap_controller_state *state = &mover->controller->state;
+    mover->controller->stands_on_static = shape->body->mode == NEAP_STATIC;
     state->grounded = true;
     state->ground = neap_world_id(mover->physics->world, shape->collider->owner);
     state->ground_x = normal.x;
@@ -27,8 +28,10 @@ static void land(neap_mover *mover, const neap_shape *shape, cpVect normal) {
 }
 
 static bool sees_floor(neap_mover *mover, double reach, neap_obstacle *floor) {
-    return neap_mover_look(mover, cpv(0, reach + 2 * NEAP_SKIN), floor) &&
-           neap_surface_of(mover->controller, floor->normal) == NEAP_FLOOR;
+    mover->seeks_floor = true;
+    bool found = neap_mover_look(mover, cpv(0, reach + 2 * NEAP_SKIN), floor);
+    mover->seeks_floor = false;
+    return found && neap_surface_of(mover->controller, floor->normal) == NEAP_FLOOR;
 }
 
 static void settle(neap_mover *mover, const neap_obstacle *floor) {

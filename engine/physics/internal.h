@@ -36,6 +36,8 @@
         (item)->place = 0;                                                                                             \
     } while (0)
 
+enum { NEAP_CHANGES_KEPT = 64 };
+
 typedef struct neap_node neap_node;
 typedef struct neap_shape neap_shape;
 typedef struct neap_link neap_link;
@@ -69,7 +71,7 @@ typedef enum { NEAP_STATIC, NEAP_KINEMATIC, NEAP_CHARACTER, NEAP_DYNAMIC } neap_
 struct neap_body {
     cpBody cp; /* Unless it is dynamic, its velocity is that of the present step. */
     neap_mode mode;
-    uint32_t awake_place; /* A body that is not dynamic is awake only in the steps in which it moves. */
+    uint32_t awake_place; /* A body that is not dynamic is awake in a step in which it moves, and in the next. */
     cpVect motion;        /* Of its centre, in this tick. */
     double turn;
     neap_shape_list shapes;
@@ -97,6 +99,7 @@ struct neap_body {
     double target_angle;
     cpTransform before; /* As this tick began, if `moved_tick` is the present one. */
     uint64_t moved_tick;
+    uint64_t held_tick, joined_step; /* The last in which it had a solid link, and a joint. */
 
     NEAP_ARRAY(uint32_t) partners; /* Entities that joints keep it from colliding with, if `partners_step` is now. */
     uint64_t partners_step;
@@ -142,11 +145,15 @@ struct neap_link {
     neap_shape *shape[2];
     neap_link *next[2], *previous[2]; /* In the list of each shape. */
     neap_pair *pair;                  /* While they touch. */
+    uint64_t pair_step;               /* In which they met. */
     uint32_t place;
     cpCollisionID hint;
-    bool is_trigger;
-    bool stale; /* To be looked at once, even if neither body is awake. */
-    bool solid; /* It is solved in this tick, or was when the bodies fell asleep. */
+    bool is_trigger, has_one_way, has_character;
+    bool is_stacked; /* Both bodies are dynamic. */
+    bool stale;      /* To be looked at once, even if neither body is awake. */
+    bool solid;      /* It is solved in this tick, or was when the bodies fell asleep. */
+    bool is_resting; /* It was solid before that too. The impulse of an impact is no guide to the next tick's. */
+    double friction;
     cpArbiter arbiter;
     struct cpContact points[CP_MAX_CONTACTS_PER_ARBITER];
 };
@@ -155,8 +162,10 @@ struct neap_physics {
     neap_world *world;
     const neap_clock *clock;
     cpVect gravity;
-    uint64_t step, tick; /* A step has several ticks when time is sped up. */
-    uint64_t serial;     /* Numbers shapes and epochs. */
+    uint64_t step, tick; /* A step is cut into one or more ticks. */
+    int ticks_a_frame;
+    bool has_stacks; /* Whether dynamic bodies touched one another in the last tick. */
+    uint64_t serial; /* Numbers shapes and epochs. */
     double last_dt;
     NEAP_ARRAY(uint64_t) ignored; /* Pairs of layers, sorted. */
 
@@ -174,9 +183,12 @@ struct neap_physics {
     bool is_last_tick;
 
     neap_tree static_tree, moving_tree;
+    cpBB changed_scenery[NEAP_CHANGES_KEPT]; /* A ring: where solid static shapes last came, went or moved. */
+    uint64_t scenery_changes;
     neap_shape_list moved;           /* Their room changed, so they may have new neighbours. */
     neap_link_list solids, triggers; /* The links that may have changed. */
     neap_link_list solved;
+    neap_link_list footings; /* Scratch: solid links to what is not dynamic. */
     neap_pairs *pairs;
 
     neap_shape_list found, nearby; /* Scratch: for one function, and for one controller. */
@@ -303,6 +315,7 @@ void neap_pairs_touch(neap_physics *physics, const neap_shape *a, const neap_sha
 
 /* The link's shapes touch until it lets go. */
 void neap_link_hold(neap_physics *physics, neap_link *link, const neap_touch *touch);
+void neap_link_part(const neap_link *link, const neap_touch *last); /* Notes where, for the Exit. */
 void neap_link_let_go(neap_physics *physics, neap_link *link);
 void neap_pairs_collect(neap_physics *physics);
 const neap_contact *neap_pairs_at(const neap_pairs *pairs, size_t index); /* Those that have entered, then NULL. */

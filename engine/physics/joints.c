@@ -201,11 +201,12 @@ static void tune_part(const neap_joint *joint, part which, double dt) {
 static void fit_parts(neap_joint *joint, double dt) {
     for (part which = PIVOT; which < PART_COUNT; which++) {
         cpConstraint **constraint = &joint->parts[which];
-        if (!needs(joint, which)) {
+        /* An impulse that overflowed would be its first guess for ever. */
+        if (*constraint && (!needs(joint, which) || !isfinite(cpConstraintGetImpulse(*constraint)))) {
             cpConstraintFree(*constraint);
             *constraint = NULL;
-            continue;
         }
+        if (!needs(joint, which)) continue;
         if (!*constraint) {
             *constraint = make_part(which, &joint->bodies[OTHER]->cp, &joint->bodies[OWN]->cp);
             cpConstraintSetErrorBias(*constraint, pow(1 - CORRECTION, 60));
@@ -239,6 +240,7 @@ static bool connect(neap_joint *joint, double dt) {
         if (joint->epochs[side] != body->epoch) drop_parts(joint);
         stirs |= joint->epochs[side] != body->epoch || (body->awake_place && !neap_is_dynamic(body));
         stirs |= !cpvnear(end.anchor, old.anchor, 1e-6) || fabs(end.angle - old.angle) > 1e-6;
+        body->joined_step = physics->step;
         joint->bodies[side] = body;
         joint->epochs[side] = body->epoch;
         joint->ends[side] = end;

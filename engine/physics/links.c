@@ -41,6 +41,11 @@ static void consider(neap_physics *physics, neap_shape *a, neap_shape *b) {
     link->shape[!first] = b;
     link->is_trigger = is_trigger;
     link->stale = true;
+    const neap_material *one = &a->collider->material, *two = &b->collider->material;
+    link->has_one_way = one->one_way || two->one_way;
+    link->has_character = a->body->mode == NEAP_CHARACTER || b->body->mode == NEAP_CHARACTER;
+    link->is_stacked = neap_is_dynamic(a->body) && neap_is_dynamic(b->body);
+    link->friction = sqrt(one->friction * two->friction);
     for (int side = 0; side < 2; side++) {
         neap_shape *shape = link->shape[side];
         link->next[side] = shape->links;
@@ -52,6 +57,7 @@ static void consider(neap_physics *physics, neap_shape *a, neap_shape *b) {
     cpArbiterInit(&link->arbiter, link->shape[0]->cp, link->shape[1]->cp);
     link->arbiter.state = CP_ARBITER_STATE_NORMAL;
     link->arbiter.contacts = link->points;
+    link->arbiter.e = cpfmax(one->bounce, two->bounce);
     NEAP_ENLIST(*list_of(physics, link), link, place);
 }
 

@@ -4,6 +4,9 @@
 /* Controllers that are this far into one another were put there, and may part in any direction. */
 static const double ENTANGLED = 1;
 
+/* How far ahead a controller notes the scenery, so that it need not search the tree in every step. */
+static const double SURVEY_SECONDS = 0.3, MOST_SURVEYED = 64;
+
 enum { MAX_ESCAPE_HOPS = 16 };
 
 neap_mover neap_mover_begin(neap_controller *controller) {
@@ -11,7 +14,7 @@ neap_mover neap_mover_begin(neap_controller *controller) {
         .controller = controller,
         .physics = controller->body.physics,
         .at = controller->body.cp.p,
-        .covered = {INFINITY, INFINITY, -INFINITY, -INFINITY},
+        .covered = NEAP_NOWHERE,
         .last_mode = NEAP_DYNAMIC,
     };
 }
@@ -22,6 +25,7 @@ void neap_mover_end(const neap_mover *mover) {
     if (cpveql(at, body->cp.p)) return;
     neap_shape_make_room(body->shapes.items[0], cpvsub(at, body->cp.p));
     neap_body_place(body, at, 0);
+    mover->controller->has_felt = false;
 }
 
 neap_surface neap_surface_of(const neap_controller *controller, cpVect normal) {
@@ -37,23 +41,55 @@ void neap_mover_box(const neap_mover *mover, cpVect at, double skin, neap_convex
     neap_convex_box(box, bounds_at(mover, at, skin));
 }
 
-const neap_shape_list *neap_mover_gather(neap_mover *mover, cpBB bounds) {
-    neap_physics *physics = mover->physics;
+/* Replaces physics->nearby with the shapes of one tree that could block the controller. */
+static void find_solids(const neap_controller *controller, const neap_tree *tree, cpBB bounds) {
+    neap_physics *physics = controller->body.physics;
     neap_shape_list *nearby = &physics->nearby;
-    if (cpBBContainsBB(mover->covered, bounds)) return nearby;
-    mover->covered = neap_bounds_grown(bounds, 1);
-    nearby->count = 0;
-    neap_tree_query(&physics->static_tree, mover->covered, nearby);
-    neap_tree_query(&physics->moving_tree, mover->covered, nearby);
-    const neap_shape *own = mover->controller->body.shapes.items[0];
-    size_t kept = 0;
+    const neap_shape *own = controller->body.shapes.items[0];
+    size_t kept = nearby->count = 0;
+    neap_tree_query(tree, bounds, nearby);
     for (size_t i = 0; i < nearby->count; i++) {
         neap_shape *shape = nearby->items[i];
-        if (!shape->collider->material.is_trigger && neap_shapes_may_meet(physics, own, shape))
+        if (shape != own && !shape->collider->material.is_trigger && neap_shapes_may_meet(physics, own, shape))
             nearby->items[kept++] = shape;
     }
     nearby->count = kept;
-    return nearby;
+}
+
+static bool knows_scenery(const neap_controller *controller, cpBB bounds) {
+    const neap_physics *physics = controller->body.physics;
+    if (physics->scenery_changes - controller->scenery_changes > NEAP_CHANGES_KEPT) return false;
+    for (uint64_t i = controller->scenery_changes; i < physics->scenery_changes; i++) {
+        if (cpBBIntersects(physics->changed_scenery[i % NEAP_CHANGES_KEPT], controller->scenery_bounds)) return false;
+    }
+    return cpBBContainsBB(controller->scenery_bounds, bounds);
+}
+
+static void survey_scenery(neap_controller *controller, cpBB bounds) {
+    const neap_physics *physics = controller->body.physics;
+    cpVect velocity = cpv(controller->state.velocity_x, controller->state.velocity_y);
+    cpVect ahead = neap_bounded_vector(cpvmult(velocity, SURVEY_SECONDS), MOST_SURVEYED);
+    controller->scenery_bounds = neap_bounds_grown(neap_bounds_swept(bounds, ahead), 8);
+    find_solids(controller, &physics->static_tree, controller->scenery_bounds);
+    controller->scenery.count = 0;
+    for (size_t i = 0; i < physics->nearby.count; i++)
+        NEAP_PUSH(controller->scenery, (neap_landmark){physics->nearby.items[i]->room, physics->nearby.items[i]});
+}
+
+const neap_shape_list *neap_mover_gather(neap_mover *mover, cpBB bounds) {
+    neap_controller *controller = mover->controller;
+    neap_physics *physics = mover->physics;
+    if (cpBBContainsBB(mover->covered, bounds)) return &physics->nearby;
+    mover->covered = bounds = neap_bounds_grown(bounds, 1);
+    if (!knows_scenery(controller, bounds)) survey_scenery(controller, bounds);
+    controller->scenery_changes = physics->scenery_changes;
+    find_solids(controller, &physics->moving_tree, bounds);
+    mover->has_company |= physics->nearby.count > 0;
+    for (size_t i = 0; i < controller->scenery.count; i++) {
+        const neap_landmark *landmark = &controller->scenery.items[i];
+        if (cpBBIntersects(landmark->bounds, bounds)) NEAP_PUSH(physics->nearby, landmark->shape);
+    }
+    return &physics->nearby;
 }
 
 static bool blocks(const neap_mover *mover, const neap_shape *shape, const neap_convex *box, cpVect motion,
@@ -65,12 +101,19 @@ static bool blocks(const neap_mover *mover, const neap_shape *shape, const neap_
     neap_convex_of(&target, shape->cp);
     neap_cast_result result = neap_convex_cast(box, motion, &target, 0, impact);
     *inside = result == NEAP_CAST_STARTS_INSIDE;
-    if (!*inside) return result == NEAP_CAST_HITS && (!one_way || impact->normal.y < NEAP_ONE_WAY_NORMAL);
-    if (one_way) return false;
-    neap_gap gap = neap_convex_gap(box, &target);
-    *impact = (neap_impact){0, gap.normal};
-    if (shape->body->mode == NEAP_CHARACTER && gap.distance < -ENTANGLED) return false;
-    return cpvdot(gap.normal, motion) < -1e-9;
+    if (result == NEAP_CAST_MISSES) return false;
+    if (one_way) return !*inside && impact->normal.y < NEAP_ONE_WAY_NORMAL;
+    if (*inside) {
+        neap_gap gap = neap_convex_gap(box, &target);
+        *impact = (neap_impact){0, gap.normal};
+        if (shape->body->mode == NEAP_CHARACTER && gap.distance < -ENTANGLED) return false;
+        if (cpvdot(gap.normal, motion) > -1e-9) return false;
+    }
+    if (!neap_is_dynamic(shape->body)) return true;
+    /* Bodies lean on it a little askew. One at its side must not hide the floor, nor one on its head stop a walk. */
+    neap_surface surface = neap_surface_of(mover->controller, impact->normal);
+    if (mover->seeks_floor) return surface == NEAP_FLOOR;
+    return surface != NEAP_CEILING || mover->controller->state.velocity_y < 0;
 }
 
 /* Between two things that are met at once: the one met more squarely, and then the one nearer to its middle. */

@@ -83,7 +83,11 @@ void neap_physics_teleported(neap_physics *physics, uint32_t entity) {
 
 void neap_physics_reparented(neap_physics *physics, uint32_t entity) {
     neap_node *node = neap_node_find(physics, entity);
-    if (node) attach(physics, node);
+    if (!node) return;
+    attach(physics, node);
+    neap_node_mark(physics, node);
+    /* A controller may have put them on, or taken them off. */
+    for (size_t i = 0; i < node->colliders.count; i++) node->colliders.items[i]->outdated = true;
 }
 
 neap_pose neap_physics_pose(const neap_physics *physics, uint32_t entity) {
@@ -122,9 +126,9 @@ static void read_node(neap_physics *physics, neap_node *node, cause why) {
     if (!node->colliders.count) return;
     neap_body *body = neap_node_nearest_body(physics, node);
     neap_pose body_pose = {0, 0, 0, 1, 1};
-    if (body->node) body_pose = body->node == node ? pose : neap_physics_pose(physics, body->entity);
+    if (body->node && body->node != node) body_pose = neap_physics_pose(physics, body->entity);
     for (size_t i = 0; i < node->colliders.count; i++)
-        neap_collider_follow(node->colliders.items[i], body, &pose, &body_pose);
+        neap_collider_follow(node->colliders.items[i], body, &pose, body->node == node ? NULL : &body_pose);
 }
 
 static void read_subtree(neap_physics *physics, neap_node *node, cause why) {
@@ -149,6 +153,11 @@ void neap_nodes_flush(neap_physics *physics) {
 void neap_nodes_read(neap_physics *physics) {
     const neap_watch *watches = physics->watches.items;
     for (size_t i = 0, count = physics->watches.count; i < count; i++) {
+        if (i + 24 < count) {
+            /* The transforms are scattered, and waiting for them is all that an idle scene costs. */
+            __builtin_prefetch(&watches[i + 24].transform->X);
+            __builtin_prefetch(&watches[i + 24].transform->ScaleY);
+        }
         if (has_changed(&watches[i])) neap_node_mark(physics, watches[i].node);
     }
     neap_nodes_flush(physics);

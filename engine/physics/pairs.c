@@ -111,6 +111,14 @@ static neap_pair *pair_of(neap_physics *physics, const neap_shape *a, const neap
     return pair;
 }
 
+static void locate(neap_contact *contact, const neap_shape *first, const neap_touch *touch) {
+    cpVect normal = first->collider->owner == contact->older ? touch->normal : cpvneg(touch->normal);
+    contact->x = touch->point.x;
+    contact->y = touch->point.y;
+    contact->normal_x = normal.x;
+    contact->normal_y = normal.y;
+}
+
 /* Counts and impulses add up over a step. The point and the normal are those of its hardest touch. */
 static void note(const neap_physics *physics, neap_pair *pair, const neap_shape *first, const neap_touch *touch) {
     neap_contact *contact = &pair->contact;
@@ -121,15 +129,11 @@ static void note(const neap_physics *physics, neap_pair *pair, const neap_shape 
         contact->count = 0;
         contact->impulse = 0;
     }
-    if (physics->is_last_tick) contact->count += touch->count;
+    contact->count += touch->count;
     contact->impulse += touch->impulse;
     if (touch->impulse <= pair->strongest) return;
-    cpVect normal = first->collider->owner == contact->older ? touch->normal : cpvneg(touch->normal);
     pair->strongest = touch->impulse;
-    contact->x = touch->point.x;
-    contact->y = touch->point.y;
-    contact->normal_x = normal.x;
-    contact->normal_y = normal.y;
+    locate(contact, first, touch);
 }
 
 void neap_pairs_touch(neap_physics *physics, const neap_shape *a, const neap_shape *b, const neap_touch *touch) {
@@ -142,6 +146,10 @@ void neap_link_hold(neap_physics *physics, neap_link *link, const neap_touch *to
         link->pair->holds++;
     }
     note(physics, link->pair, link->shape[0], touch);
+}
+
+void neap_link_part(const neap_link *link, const neap_touch *last) {
+    if (link->pair->holds == 1) locate(&link->pair->contact, link->shape[0], last);
 }
 
 void neap_link_let_go(neap_physics *physics, neap_link *link) {

@@ -45,10 +45,20 @@ static void tick(neap_physics *physics, double dt) {
     neap_controllers_ride(physics);
 }
 
+/* Stacks and chains hold far better in short ticks than with more passes of the solver, so a scene that has them, and
+ * is small enough to afford it, has each frame cut up. Sped-up time is cut into frames first. */
+static int count_ticks(neap_physics *physics, double dt) {
+    const double most = 4, affordable = 4000;
+    size_t work =
+        1 + physics->awake.count + physics->solved.count + physics->constraints.count + physics->registered.count;
+    bool wanted = physics->has_stacks || physics->constraints.count;
+    physics->ticks_a_frame = wanted ? (int)cpfclamp(affordable / (double)work, 1, most) : 1;
+    return physics->ticks_a_frame * (int)cpfmax(1, ceil(dt * physics->clock->rate - 1e-6));
+}
+
 static void step(neap_physics *physics) {
     double dt = physics->clock->delta;
-    /* Sped-up time is cut into ticks no longer than a frame, so that stacks and joints hold as well as ever. */
-    int ticks = (int)cpfmax(1, ceil(dt * physics->clock->rate - 1e-6));
+    int ticks = count_ticks(physics, dt);
     physics->step++;
     neap_nodes_flush(physics);
     neap_bodies_drive(physics, dt);
@@ -74,6 +84,8 @@ static void run(void *self, neap_phase phase) {
     neap_physics *physics = self;
     if (phase == NEAP_PHASE_LATE)
         neap_controllers_late(physics);
+    else if (phase == NEAP_PHASE_END)
+        neap_nodes_flush(physics); /* So that a query made while drawing has nothing left to build. */
     else if (physics->clock->delta > 0)
         step(physics);
 }
@@ -94,6 +106,7 @@ static void destroy(void *self) {
         physics->outlines.items,
     };
     for (size_t i = 0; i < NEAP_COUNT(blocks); i++) free(blocks[i]);
+    free(physics->footings.items);
     free(physics->static_tree.nodes.items);
     free(physics->moving_tree.nodes.items);
     free(physics);
@@ -106,7 +119,7 @@ neap_physics *neap_physics_new(neap_engine *engine) {
     physics->pairs = neap_pairs_new();
     physics->step = physics->tick = 1;
     neap_body_init(&physics->ground, physics, 0, NEAP_STATIC);
-    uint32_t phases = 1U << NEAP_PHASE_PHYSICS | 1U << NEAP_PHASE_LATE;
+    uint32_t phases = 1U << NEAP_PHASE_PHYSICS | 1U << NEAP_PHASE_LATE | 1U << NEAP_PHASE_END;
     neap_engine_add_system(engine, (neap_system){physics, phases, run, destroy});
     return physics;
 }

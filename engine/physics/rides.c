@@ -6,7 +6,8 @@ enum { MAX_STACK = 16 };
 /* Controllers that stand on one another all ride with the lowest. */
 const neap_body *neap_controller_carrier(const neap_controller *controller) {
     const neap_physics *physics = controller->body.physics;
-    for (int i = 0; i < MAX_STACK && neap_world_get(physics->world, controller->state.ground); i++) {
+    for (int i = 0; i < MAX_STACK; i++) {
+        if (controller->stands_on_static || !neap_world_get(physics->world, controller->state.ground)) return NULL;
         const neap_node *node = neap_node_find(physics, controller->state.ground.slot);
         if (!node || !node->character) return node ? node->body : NULL;
         controller = node->character->controller;

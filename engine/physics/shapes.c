@@ -81,9 +81,18 @@ static neap_tree *tree_of(const neap_shape *shape) {
     return shape->body->mode == NEAP_STATIC ? &physics->static_tree : &physics->moving_tree;
 }
 
+static void note_change(const neap_shape *shape) {
+    neap_physics *physics = shape->body->physics;
+    if (shape->body->mode == NEAP_STATIC && !shape->collider->material.is_trigger)
+        physics->changed_scenery[physics->scenery_changes++ % NEAP_CHANGES_KEPT] = shape->room;
+}
+
 static void file(neap_shape *shape, cpBB needed, cpVect motion) {
     neap_tree *tree = tree_of(shape);
-    if (shape->leaf) neap_tree_remove(tree, shape->leaf);
+    if (shape->leaf) {
+        neap_tree_remove(tree, shape->leaf);
+        note_change(shape);
+    }
     if (shape->body->mode == NEAP_STATIC) {
         /* Most never move. One that has moved once is likely to go on. */
         shape->room = neap_bounds_grown(needed, shape->leaf ? 4 * ELBOW_ROOM : NEAP_SLOP);
@@ -92,6 +101,7 @@ static void file(neap_shape *shape, cpBB needed, cpVect motion) {
         shape->room = neap_bounds_grown(neap_bounds_swept(needed, ahead), ELBOW_ROOM);
     }
     shape->leaf = neap_tree_insert(tree, shape, shape->room);
+    note_change(shape);
     NEAP_ENLIST(shape->body->physics->moved, shape, moved_place);
 }
 
@@ -114,6 +124,7 @@ void neap_shape_destroy(neap_shape *shape) {
     neap_physics *physics = shape->body->physics;
     while (shape->links) neap_link_destroy(physics, shape->links);
     neap_tree_remove(tree_of(shape), shape->leaf);
+    note_change(shape);
     NEAP_DELIST(physics->moved, shape, moved_place);
     NEAP_DELIST(shape->body->shapes, shape, body_place);
     cpShapeFree(shape->cp);

@@ -29,17 +29,16 @@ static void unite(neap_body *a, neap_body *b) {
     b->island_idle_seconds = cpfmin(a->island_idle_seconds, b->island_idle_seconds);
 }
 
-static void halt(neap_body *body) {
+static void stop(neap_body *body) {
     body->cp.v = body->motion = cpvzero;
     body->cp.w = body->turn = 0;
-    NEAP_DELIST(body->physics->awake, body, awake_place);
 }
 
 static void find_islands(neap_physics *physics) {
     for (size_t i = 0; i < physics->awake.count; i++) {
         neap_body *body = physics->awake.items[i];
         body->island = body;
-        body->island_idle_seconds = body->idle_seconds;
+        body->island_idle_seconds = neap_is_dynamic(body) ? body->idle_seconds : 0;
     }
     for (size_t i = 0; i < physics->solids.count; i++) {
         const neap_link *link = physics->solids.items[i];
@@ -73,7 +72,8 @@ static void put_idle_islands_to_sleep(neap_physics *physics) {
             body->island = root->island;
             root->island = body;
         }
-        halt(body);
+        stop(body);
+        NEAP_DELIST(physics->awake, body, awake_place);
     }
 }
 
@@ -88,7 +88,10 @@ void neap_bodies_rest(neap_physics *physics, double dt) {
         neap_body *body = physics->awake.items[i];
         body->arrived = false;
         if (!neap_is_dynamic(body)) {
-            halt(body);
+            /* It is likely to move again, so it is given a step's grace. */
+            stop(body);
+            if (body->idle_seconds > 0) NEAP_DELIST(physics->awake, body, awake_place);
+            body->idle_seconds += dt;
             continue;
         }
         body->force = cpvzero;

@@ -1,34 +1,28 @@
 /* Runs Chipmunk's solver over the solid links and the joints. It changes velocities, and moves nothing. */
-#include "physics/internal.h"
+#include "physics/controller.h"
 
-enum { ITERATIONS = 8 };
+#include <float.h>
+
+enum { PASSES = 8 };
 
 /* The share of an overlap that is undone in a sixtieth of a second. */
 static const double CORRECTION = 0.2;
 
-static double friction_of(const neap_link *link) {
-    const neap_shape *a = link->shape[0], *b = link->shape[1];
-    /* A controller holds what lies on its head, but its sides would pin a crate in the air. */
-    bool has_character = a->body->mode == NEAP_CHARACTER || b->body->mode == NEAP_CHARACTER;
-    if (has_character && fabs(link->arbiter.n.y) < 0.7) return 0;
-    double first = a->collider->material.friction, second = b->collider->material.friction;
-    return first == second ? first : sqrt(first * second);
-}
-
-/* Below the speed that gravity gives in two ticks nothing bounces, or a ball would tremble for ever. */
+/* Below the speed that gravity gives in two frames nothing bounces, or a ball would tremble for ever. */
 static double least_bouncing_speed(const neap_physics *physics, const neap_link *link, double dt) {
     double scale = 0;
     for (int side = 0; side < 2; side++) {
         const neap_body *body = link->shape[side]->body;
         if (neap_is_dynamic(body)) scale = cpfmax(scale, fabs(body->settings.gravity_scale));
     }
-    return 2 * dt * scale * fabs(cpvdot(physics->gravity, link->arbiter.n));
+    return 2 * dt * physics->ticks_a_frame * scale * fabs(cpvdot(physics->gravity, link->arbiter.n));
 }
 
 static void prepare(const neap_physics *physics, neap_link *link, double dt, double correction) {
     cpArbiter *arbiter = &link->arbiter;
-    arbiter->u = friction_of(link);
-    arbiter->e = cpfmax(link->shape[0]->collider->material.bounce, link->shape[1]->collider->material.bounce);
+    if (physics->ticks_a_frame > 1) link->shape[0]->body->held_tick = link->shape[1]->body->held_tick = physics->tick;
+    /* A controller holds what lies on its head, but its sides would pin a crate in the air. */
+    arbiter->u = link->has_character && fabs(arbiter->n.y) < 0.7 ? 0 : link->friction;
     cpArbiterPreStep(arbiter, dt, NEAP_SLOP, correction);
     double least = arbiter->e > 0 ? least_bouncing_speed(physics, link, dt) * arbiter->e : 0;
     cpVect apart = cpvsub(arbiter->body_b->p, arbiter->body_a->p);
@@ -45,7 +39,44 @@ static void accelerate(const neap_physics *physics, neap_body *body, double dt) 
     double kept = settings->damping > 0 ? exp(-settings->damping * dt) : 1;
     body->cp.f = body->force;
     body->cp.t = body->torque;
+    cpVect before = body->cp.v;
     cpBodyUpdateVelocity(&body->cp, cpvmult(physics->gravity, settings->gravity_scale), kept, dt);
+    /* In free flight it goes where whole frames would take it, however finely the rest of the scene has them cut. */
+    if (physics->ticks_a_frame > 1 && body->held_tick != physics->tick && body->joined_step != physics->step)
+        body->cp.v_bias = cpvmult(cpvsub(body->cp.v, before), (physics->ticks_a_frame - 1) / 2.0);
+}
+
+/* The point that is solved first takes more of the load, which would tip a tall stack, so two points take turns. */
+static void relax(neap_link *link) {
+    cpArbiterApplyImpulse(&link->arbiter);
+    if (link->arbiter.count == 1) return;
+    link->arbiter.count = 1;
+    cpArbiterApplyImpulse(&link->arbiter);
+    link->arbiter.count = 2;
+}
+
+static void bound(cpBody *body, double limit) {
+    body->v = neap_bounded_vector(body->v, limit);
+    body->w = neap_bounded(body->w, limit);
+    body->v_bias = neap_bounded_vector(body->v_bias, limit);
+    body->w_bias = neap_bounded(body->w_bias, limit);
+}
+
+/* Absurd masses and lengths can overflow the solver. The NaN spreads even to what has endless mass. */
+static void contain(neap_physics *physics) {
+    bool overflowed = false;
+    for (size_t i = 0; i < physics->awake.count; i++) {
+        cpBody *cp = &physics->awake.items[i]->cp;
+        double sum = fabs(cp->v.x) + fabs(cp->v.y) + fabs(cp->w);
+        sum += fabs(cp->v_bias.x) + fabs(cp->v_bias.y) + fabs(cp->w_bias);
+        if (sum <= NEAP_MAX_SPEED || !neap_is_dynamic(physics->awake.items[i])) continue;
+        overflowed |= !isfinite(sum);
+        bound(cp, NEAP_MAX_SPEED);
+    }
+    if (!overflowed) return;
+    bound(&physics->ground.cp, 0);
+    for (size_t i = 0; i < physics->bodies.count; i++) bound(&physics->bodies.items[i]->cp, DBL_MAX);
+    for (size_t i = 0; i < physics->controllers.count; i++) bound(&physics->controllers.items[i]->body.cp, DBL_MAX);
 }
 
 void neap_solve(neap_physics *physics, double dt) {
@@ -58,8 +89,8 @@ void neap_solve(neap_physics *physics, double dt) {
     }
     neap_joints_prepare(physics, dt);
 
-    /* The last tick's impulses are the first guess, but not magnified when slow motion ends. */
-    double ratio = physics->last_dt > 0 ? cpfmin(dt / physics->last_dt, 1) : 0;
+    /* The last tick's impulses are the first guess, but not magnified without end when slow motion is over. */
+    double ratio = physics->last_dt > 0 ? cpfmin(dt / physics->last_dt, 4) : 0;
     physics->last_dt = dt;
     for (size_t i = 0; i < count; i++) {
         for (int j = 0; j < links[i]->arbiter.count && ratio != 1; j++) {
@@ -71,8 +102,9 @@ void neap_solve(neap_physics *physics, double dt) {
     cpConstraint **joints = physics->constraints.items;
     for (size_t i = 0; i < physics->constraints.count; i++) joints[i]->klass->applyCachedImpulse(joints[i], ratio);
 
-    for (int iteration = 0; iteration < ITERATIONS; iteration++) {
+    for (int pass = 0; pass < PASSES; pass++) {
         for (size_t i = 0; i < physics->constraints.count; i++) joints[i]->klass->applyImpulse(joints[i], dt);
-        for (size_t i = 0; i < count; i++) cpArbiterApplyImpulse(&links[i]->arbiter);
+        for (size_t i = 0; i < count; i++) relax(links[i]);
     }
+    contain(physics);
 }

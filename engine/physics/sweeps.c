@@ -30,12 +30,8 @@ static cpVect centre_of(const neap_shape *shape) {
 
 static void plan(neap_body *body, double dt) {
     cpBody *cp = &body->cp;
-    if (neap_is_dynamic(body)) {
-        cp->v = neap_bounded_vector(cp->v, NEAP_MAX_SPEED);
-        cp->w = neap_bounded(cp->w, NEAP_MAX_SPEED);
-    }
-    body->motion = cpvmult(cpvadd(cp->v, neap_bounded_vector(cp->v_bias, NEAP_MAX_SPEED)), dt);
-    body->turn = (cp->w + neap_bounded(cp->w_bias, NEAP_MAX_SPEED)) * dt;
+    body->motion = cpvmult(cpvadd(cp->v, cp->v_bias), dt);
+    body->turn = (cp->w + cp->w_bias) * dt;
     cp->v_bias = cpvzero;
     cp->w_bias = 0;
 }

@@ -80,6 +80,7 @@ files.on_change(function(path)
   if path == "assets/game.json" then apply_settings() end
 end)
 frame.on("pre_physics", system.catch_up)
+frame.on("teardown", system.catch_up) -- Not left for a query in OnDraw, which a headless run would not make.
 stats.provide("Controllers", function() return C.neap_physics_controller_count(handle) end)
 require("neap.physics.contacts").join(handle)
 
