@@ -72,31 +72,21 @@ function methods.NextFrame(self)
   return suspend(waiter("Scope:NextFrame"), "NextFrame", 0)
 end
 
----Calls the task's callback, which a reload may have replaced while the task waited.
----@param current neap.Task
----@return function fn
----@return any result
-local function call_back(current)
-  local fn = current.callback --[[@as function]]
-  return fn, fn()
-end
-
 function methods.Every(self, seconds, fn)
   check_seconds("Scope:Every", seconds)
   check_function("Scope:Every", fn)
   local current = prepared_waiter("Scope:Every", self)
-  local origin, count, result = waits.ticks(current), 0, nil
+  local origin, count = waits.ticks(current), 0
   -- Several multiples may fall in one frame, unless they are too close to tell apart.
   local catches_up = C.neap_clock_ticks_in(context.clock, seconds) >= C.NEAP_TICKS_PER_FRAME / 10000
   repeat
-    count, current.callback = count + 1, fn
+    count = count + 1
     local is_due = catches_up and C.neap_clock_ticks_in(context.clock, count * seconds) <= waits.ticks(current) - origin
     if not (is_due and task.may_go_on(current)) then
       if current.status == "running" then waits.since(current, origin, count * seconds) end
       suspend(current, "Every")
     end
-    fn, result = call_back(current)
-  until result == false
+  until fn() == false
 end
 
 function methods.WaitUntil(self, fn)
@@ -105,9 +95,8 @@ function methods.WaitUntil(self, fn)
   local holds = fn()
   if holds and not task.may_go_on(current) then suspend(current, "WaitUntil") end
   while not holds do
-    current.callback = fn
     suspend(current, "WaitUntil", 0)
-    fn, holds = call_back(current)
+    holds = fn()
   end
 end
 

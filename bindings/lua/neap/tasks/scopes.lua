@@ -4,7 +4,6 @@ local events = require "neap.tasks.events"
 local guard = require "neap.guard"
 local registry = require "neap.world.registry"
 local task = require "neap.tasks.task"
-local waits = require "neap.tasks.waits"
 
 ---@class neap.Scope: neap.Chain Its links are its outermost tasks.
 ---@field handle Scope
@@ -108,31 +107,6 @@ function scopes.cancel(scope)
   each_registration(scope, stop_listening)
   task.cancel_children(scope)
   if not scope.first then close(scope) end
-end
-
----Replaces the functions that the engine holds in order to call them later, as a reload does.
----@param replacements table<function, function>
-function scopes.repoint(replacements)
-  local function repoint(holder, key)
-    if holder and holder[key] then holder[key] = replacements[holder[key]] or holder[key] end
-  end
-  local scope = task.scopes.first
-  while scope do
-    each_registration(scope, function(registration)
-      repoint(registration, "cleanup")
-      repoint(registration.subscription, "fn")
-    end)
-    scope = scope.next
-  end
-  for _, live in ipairs(task.all()) do
-    repoint(live, "callback")
-    for i = 1, live.defers and #live.defers or 0 do
-      repoint(live.defers, i)
-    end
-  end
-  for _, waiter in next, waits.holders() do
-    if waiter and not waiter.status then repoint(waiter, "fn") end
-  end
 end
 
 return scopes

@@ -27,7 +27,6 @@ local state = guard.state
 ---@field label string? "OnSimulate", a step's name, a job's function.
 ---@field origin string? The line that spawned it.
 ---@field bookmark neap.Bookmark?
----@field callback function? What its Every or WaitUntil calls.
 ---@field defers function[]?
 ---@field awaiters neap.Chain? Of neap.Awaiting.
 ---@field awaiting neap.Awaiting?
@@ -147,7 +146,7 @@ end
 local function unwind(ended)
   ended.unwinding = true
   if ended.thread then live = live - 1 end
-  ended.thread, ended.fn, ended.callback, ended.cause = false, false, nil, nil
+  ended.thread, ended.fn, ended.cause = false, false, nil
   run_defers(ended)
   local scope, outcome, group = ended.scope, ended.outcome or CANCELLED, ended.group
   detach(ended)

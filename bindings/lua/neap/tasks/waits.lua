@@ -67,9 +67,6 @@ function waits.post(fn, ...)
   waits.soon({ ticket = false, unscaled = true, wake = run_post, fn = fn, count = select("#", ...), ... })
 end
 
----@return table<integer, any> holders By ticket, with false for some that are free.
-function waits.holders() return holders end
-
 ---Called by the drain.
 ---@param count integer
 function waits.resume(count)

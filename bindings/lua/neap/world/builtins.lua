@@ -125,6 +125,7 @@ local function pass(...) return ... end
 local function define(name, definition)
   ---@type neap.Builtin
   local builtin = {
+    __neap_type = true,
     __name = name,
     __index = read,
     __newindex = write,

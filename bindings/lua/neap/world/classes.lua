@@ -49,7 +49,7 @@ local getters = classes.getters
 ---@return neap.Class?
 function classes.record_of(value)
   local metatable = getmetatable(value)
-  return type(metatable) == "table" and rawget(metatable, "record") or nil
+  return type(metatable) == "table" and rawget(metatable, "__name") == "class" and rawget(metatable, "record") or nil
 end
 
 ---@param class neap.Class
@@ -223,6 +223,7 @@ function classes.draft(name, base)
   local flat = {}
   ---@type neap.Class
   local class = {
+    __neap_type = true,
     __name = name,
     __newindex = classes.assign,
     __index = function(self, key)

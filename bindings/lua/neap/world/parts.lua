@@ -38,7 +38,6 @@ function parts.find_type(wanted)
     return classes.find(wanted, builtins.names())
   end
   local class = classes.record_of(wanted)
-  if class and class.is_draft then class = classes.by_name[class.name] end
   if class then return class end
   return kinds.refuse("a class or a type's name", wanted)
 end

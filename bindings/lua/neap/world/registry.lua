@@ -11,6 +11,7 @@ local take_changed = C.neap_world_take_changed
 local ALIVE, RUNNING, BEGUN = C.NEAP_ALIVE, C.NEAP_RUNNING, C.NEAP_STAGE_BEGUN
 
 ---@class neap.Type The metatable of a component: a neap.Class or a neap.Builtin.
+---@field __neap_type true
 ---@field name string
 ---@field id integer In the C registry.
 ---@field is_a table<any, true> The names and classes under which lookups find it.
@@ -47,7 +48,7 @@ local registry = {
 ---@return neap.Type? type If the value is a behaviour or a built-in component.
 function registry.type_of(value)
   local metatable = getmetatable(value)
-  return type(metatable) == "table" and rawget(metatable, "is_a") and metatable or nil
+  return type(metatable) == "table" and rawget(metatable, "__neap_type") and metatable or nil
 end
 
 ---@param slot integer
