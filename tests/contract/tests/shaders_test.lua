@@ -141,6 +141,18 @@ describe("a shader", function()
     Test.Equal(Game.Stats().DrawCalls, 2)
   end)
 
+  it("colours a map's tiles, each within its own cell", function()
+    Test.SetFile(PATH, source("Sample(uv + vec2(0.25, 0.0)).brga"))
+    Test.SetFile(
+      "assets/map.tmx",
+      [[<map orientation="orthogonal" width="2" height="1" tilewidth="4" tileheight="4">
+      <tileset firstgid="1" tilewidth="4" tileheight="4"><image source="cells.png" width="16" height="4"/></tileset>
+      <layer width="2" height="1"><data encoding="csv">1,2</data></layer></map>]]
+    )
+    painting.put("Tilemap", 0, 0, { Map = "assets/map.tmx", Shader = PATH })
+    Test.Equal(row(0, 8, 1), "ggggbbbb.")
+  end)
+
   it("on the camera takes the whole world, the right way up, and spares the canvases", function()
     Test.SetFile(PATH, source("vec4(1.0 - Sample(uv - vec2(0.0, down) / ImageSize).rgb, 1.0)", "uniform float down;"))
     painting.put("Camera", 160, 90, { Shader = PATH, Uniforms = { down = 20 } })

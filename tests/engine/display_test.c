@@ -1,0 +1,53 @@
+/* No test machine has a dense screen, so this suite stands in for the one call by which SDL tells of it. */
+#include "platform/display.h"
+#include "render/state.h"
+#include "render/text.h"
+#include "suite.h"
+
+#include <SDL.h>
+
+void SDL_GetWindowSize(SDL_Window *window, int *w, int *h) {
+    int width = 0, height = 0;
+    SDL_GL_GetDrawableSize(window, &width, &height);
+    if (w) *w = width / 2;
+    if (h) *h = height / 2;
+}
+
+/* In device pixels. */
+static float height_of_a_letter(neap_renderer *renderer) {
+    neap_text_style style = {.size = 20, .color = {1, 1, 1, 1}};
+    neap_brush_aim(renderer, NEAP_SPACE_VIEW, 0, 0);
+    neap_brush_text(renderer, "H", 1, &style, &(neap_pose){0, 0, 0, 1, 1});
+    neap_draw_list list = neap_batcher_collect(renderer, 0);
+    ck_assert_uint_eq(list.quad_count, 1);
+    return list.vertices[2].v - list.vertices[0].v;
+}
+
+START_TEST(a_dense_window_gets_all_its_pixels_and_keeps_its_units) {
+    SDL_SetHintWithPriority(SDL_HINT_VIDEODRIVER, "offscreen", SDL_HINT_OVERRIDE);
+    neap_display *display = neap_display_new((neap_view){640, 480, false});
+    neap_error error = {""};
+    ck_assert_msg(neap_display_open_window(display, "", false, &error), "%s", error.message);
+    neap_log *log = neap_log_new(NULL);
+    neap_engine *engine = neap_engine_new(log, NULL);
+    neap_renderer *renderer = neap_renderer_new(engine, display, &(neap_view){320, 200, false});
+
+    double x = 100, y = 70;
+    neap_display_to_view(display, &x, &y);
+    ck_assert(x == 100 && y == 50);
+
+    neap_renderer_begin(renderer, &(neap_picture){.zoom = 1});
+    float saved = height_of_a_letter(renderer);
+    neap_renderer_begin(renderer, &(neap_picture){.zoom = 1, .for_window = true});
+    float shown = height_of_a_letter(renderer);
+    ck_assert_float_eq_tol(shown, saved * 2, 5);
+    neap_renderer_begin_overlay(renderer);
+    ck_assert_float_eq(height_of_a_letter(renderer), shown);
+
+    neap_engine_free(engine);
+    neap_log_free(log);
+    neap_display_free(display);
+}
+END_TEST
+
+void add_tests(TCase *cases) { tcase_add_test(cases, a_dense_window_gets_all_its_pixels_and_keeps_its_units); }
