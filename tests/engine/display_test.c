@@ -13,6 +13,9 @@ void SDL_GetWindowSize(SDL_Window *window, int *w, int *h) {
     if (h) *h = height / 2;
 }
 
+/* Mesa keeps its globals for good, and they would look like leaks once it was unloaded. */
+#include "../keep_loaded.c" // NOLINT(bugprone-suspicious-include)
+
 /* In device pixels. */
 static float height_of_a_letter(neap_renderer *renderer) {
     neap_text_style style = {.size = 20, .color = {1, 1, 1, 1}};
