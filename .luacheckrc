@@ -16,11 +16,11 @@ stds.neap = api([[
 stds.neap_test = api("Test describe it")
 
 -- Games see the engine's globals. The runtime and the build's scripts see the standard library alone.
-for _, pattern in ipairs({ "**/scripts/**", "examples/**", "tests/**" }) do
-  files[pattern] = { std = "luajit+neap" }
+for _, pattern in ipairs({ "**/scripts/**", "examples/**" }) do
+  files[pattern] = { std = "+neap" }
 end
-files["**/tests/**"] = { std = "luajit+neap+neap_test" }
-files["tests/bench/love/**"] = { std = "luajit", globals = { "love" } }
+files["**/tests/**"] = { std = "+neap+neap_test" }
+files["tests/bench/love/**"] = { globals = { "love" } }
 
 -- Annotations define the globals, as functions without bodies.
 files["bindings/api/**"] = { allow_defined_top = true, unused = false, ignore = { "131", "241" } }

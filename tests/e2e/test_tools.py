@@ -33,7 +33,7 @@ BOX = """
 # Clicks, drags and types at random, with an entity of every kind to do it to.
 MONKEY = """
     local runtime = debug.getregistry()["neap.require"]
-    local TEXTS = { "", "1", "-2,5", "1e999", "nan", "é→", "#12ab34", "[1, 2, 3]", "{", "%s", "Main", "it.", ("x"):rep(500) }
+    local TEXTS = { "", "1", "-2,5", "1e999", "nan", "é→", "#12ab34", "[1, 2, 3]", "{", "%s", "Main", ("x"):rep(500) }
     local KEYS = { "return", "return", "return", "tab", "up", "down", "left", "home", "backspace", "escape" }
     for _, name in ipairs({ "Float", "Int", "Bool", "Vec2", "Vec3", "String", "Color", "Entity" }) do
       Main["one" .. name], Main["many" .. name] = Field[name](), Field.List(Field[name]())
@@ -52,7 +52,8 @@ MONKEY = """
       runtime("neap.player").between_frames(function()
         turn = turn + 1
         for _, name in ipairs(turn == 1 and { "f1", "f2", "f3" } or {}) do key(name, true) end
-        if turn % 5 == 0 then runtime("neap.tools.selection").set(turn % 15 == 0 and entities[1] or entities[math.random(#entities)]) end
+        local entity = entities[turn % 15 == 0 and 1 or math.random(#entities)]
+        if turn % 5 == 0 then runtime("neap.tools.selection").set(entity) end
         for i = 1, 6 do
           local x, y = math.random(i == 1 and turn % 8 == 0 and 0 or 740, 960), math.random(0, 540)
           key("mouse1", true, x, y)

@@ -15,7 +15,7 @@ from typing import Callable
 
 ROOT = Path(__file__).resolve().parents[2]
 HANG_SECONDS = 900
-THREADED = r"^engine/.*(queue|worker|job|watch|mixer|log)|^contract/.*job"
+THREADED = r"^engine/.*(queue|worker|watch|sound)|^contract/jobs|^e2e/threads"
 
 
 # Each of these reads a runner's last words, and gives how many passed, failed and were skipped, or None.
