@@ -22,7 +22,7 @@ void *neap_alloc(size_t count, size_t size) __attribute__((returns_nonnull));
 void *neap_resize(void *block, size_t count, size_t size) __attribute__((returns_nonnull));
 char *neap_copy_text(const char *text) __attribute__((returns_nonnull));
 
-/* Doubles `*capacity` until it holds `needed` items, and returns the moved block. New items are not zeroed. */
+/* At least doubles `*capacity`, to hold `needed` items, and returns the moved block. New items are not zeroed. */
 void *neap_grow(void *items, size_t *capacity, size_t needed, size_t size) __attribute__((returns_nonnull));
 
 /* A growing array, empty when zeroed. Growing moves the items. The macros evaluate `array` more than once. */

@@ -1,5 +1,6 @@
 #include "world/transform.h"
 
+#include "core/limits.h"
 #include "world/registry.h"
 
 #include <math.h>
@@ -12,7 +13,7 @@ static bool restore(double *written, double checked) {
     return true;
 }
 
-static void undo(neap_world *world, uint32_t slot) {
+__attribute__((cold)) static void undo(neap_world *world, uint32_t slot) {
     neap_transform *transform = world->entities[slot].transform;
     const neap_pose *checked = &world->entities[slot].checked;
     int undone = restore(&transform->X, checked->x) + restore(&transform->Y, checked->y) +
@@ -23,7 +24,7 @@ static void undo(neap_world *world, uint32_t slot) {
     world->spoiled_count++;
 }
 
-const neap_pose *neap_world_local_pose(neap_world *world, uint32_t entity) {
+inline const neap_pose *neap_world_local_pose(neap_world *world, uint32_t entity) {
     neap_entity *read = &world->entities[entity];
     const neap_transform *transform = read->transform;
     /* One test for all five: a NaN or an infinity shows in the sum. */
@@ -57,7 +58,7 @@ static void rotate(double *x, double *y, double angle) {
     *x = turned;
 }
 
-neap_pose neap_pose_compose(const neap_pose *parent, const neap_pose *local) {
+inline neap_pose neap_pose_compose(const neap_pose *parent, const neap_pose *local) {
     double x = local->x * parent->scale_x, y = local->y * parent->scale_y;
     rotate(&x, &y, parent->rotation);
     return (neap_pose){parent->x + x, parent->y + y, parent->rotation + handedness(parent) * local->rotation,
@@ -83,7 +84,7 @@ static double lerp(double from, double to, double alpha) { return from + (to - f
 /* A flip is a jump, not a squeeze through nothing. */
 static double lerp_scale(double from, double to, double alpha) { return from * to < 0 ? to : lerp(from, to, alpha); }
 
-neap_pose neap_world_drawn_local_pose(neap_world *world, uint32_t entity, double alpha) {
+inline neap_pose neap_world_drawn_local_pose(neap_world *world, uint32_t entity, double alpha) {
     const neap_pose *to = neap_world_local_pose(world, entity);
     if (alpha >= 1 || !world->interpolates || (world->entities[entity].flags & NEAP_SNAPPED)) return *to;
     const neap_pose *from = &world->registry->remembered.items[entity];
@@ -93,16 +94,15 @@ neap_pose neap_world_drawn_local_pose(neap_world *world, uint32_t entity, double
 }
 
 void neap_world_drawn_pose(neap_world *world, uint32_t entity, double alpha, neap_pose *pose) {
-    if (!entity) {
-        *pose = IDENTITY;
-        return;
+    uint32_t below[NEAP_MAX_DEPTH];
+    int count = 0;
+    for (; world->entities[entity].parent; entity = world->entities[entity].parent) below[count++] = entity;
+    neap_pose found = entity ? neap_world_drawn_local_pose(world, entity, alpha) : IDENTITY;
+    while (count-- > 0) {
+        neap_pose local = neap_world_drawn_local_pose(world, below[count], alpha);
+        found = neap_pose_compose(&found, &local);
     }
-    *pose = neap_world_drawn_local_pose(world, entity, alpha);
-    uint32_t parent = world->entities[entity].parent;
-    if (!parent) return;
-    neap_pose above;
-    neap_world_drawn_pose(world, parent, alpha, &above);
-    *pose = neap_pose_compose(&above, pose);
+    *pose = found;
 }
 
 void neap_world_pose(neap_world *world, uint32_t entity, neap_pose *pose) {

@@ -11,20 +11,9 @@ function check.is_runtime(source) return source:sub(1, #RUNTIME) == RUNTIME end
 ---@return string place Such as "scripts/Hero.lua:12". A long path is not cut short.
 function check.place(info) return (info.source:match("^@(.*)") or info.short_src) .. ":" .. info.currentline end
 
----@param thread thread? The running one unless given.
----@return string? place The innermost line of game code on its stack.
-function check.where(thread)
-  for level = thread and 0 or 2, 200 do
-    local info
-    if thread then
-      info = debug.getinfo(thread, level, "Sl")
-    else
-      info = debug.getinfo(level, "Sl")
-    end
-    if not info then return nil end
-    if info.currentline > 0 and not check.is_runtime(info.source) then return check.place(info) end
-  end
-end
+---The innermost line of game code on a thread's stack, or on the running one's.
+---@type fun(thread: thread?): string?
+check.where = require "neap.native.where"(RUNTIME)
 
 ---@param text string
 ---@return string text Behind the script's line, if a script is running.

@@ -38,6 +38,9 @@ local world = context.world
 ---@class neap.Builtin: neap.Type
 ---@field definition neap.Definition
 ---@field properties table<string, neap.Property>
+---@field messages table Empty.
+---@field shared { __index: table } The metatable of its states, through which they find the defaults that are no tables.
+---@field unshared neap.Property[] Those whose defaults are.
 ---@field methods table<string, function> As scripts call them.
 
 local builtins = {}
@@ -91,6 +94,16 @@ local function read(self, key)
   return (getters[key](self))
 end
 
+---Gives a state the defaults as its own, so that one can be set to nil.
+---@param state table
+local function stop_sharing(state)
+  local shared = getmetatable(state)
+  for key, default in next, shared and shared.__index or {} do
+    if rawget(state, key) == nil then state[key] = default end
+  end
+  setmetatable(state, nil)
+end
+
 ---@param self table
 ---@param key any
 ---@param value any
@@ -106,6 +119,7 @@ local function write(self, key, value)
   local converted, why = property[2].convert(value)
   if why then check.fail("%s.%s: %s", builtin.name, key, why) end
   local old = state[key]
+  if converted == nil and property.default ~= nil then stop_sharing(state) end
   state[key] = converted
   if not property.set then return end
   why = property.set(state, converted)
@@ -136,11 +150,19 @@ local function define(name, definition)
     definition = definition,
     properties = {},
     methods = {},
+    messages = {},
+    shared = { __index = {} },
+    unshared = {},
   }
   C.neap_class_set_hook(world, builtin.id, C.NEAP_HOOK_ADDED_TO_SCENE, definition.added ~= nil)
   C.neap_class_set_hook(world, builtin.id, C.NEAP_HOOK_REMOVING_FROM_SCENE, definition.removed ~= nil)
   for _, property in ipairs(definition.properties) do
     builtin.properties[property[1]] = property
+    if type(property.default) == "table" then
+      table.insert(builtin.unshared, property)
+    else
+      builtin.shared.__index[property[1]] = property.default
+    end
   end
   for key, method in next, component.methods do
     builtin.methods[key] = method
@@ -161,16 +183,16 @@ function builtins.find(name)
   return loaded[name] or nil
 end
 
----Writes each property's default into `values`.
+---Makes an empty table hold each property's default. Most are shared, which keeps a component small and quick to make.
 ---@param values table
 ---@param builtin neap.Builtin
 ---@return table values
-function builtins.fill_defaults(values, builtin)
-  local properties = builtin.definition.properties
-  for i = 1, #properties do
-    values[properties[i][1]] = kinds.copy(properties[i].default)
+function builtins.give_defaults(values, builtin)
+  local unshared = builtin.unshared
+  for i = 1, #unshared do
+    values[unshared[i][1]] = kinds.copy(unshared[i].default)
   end
-  return values
+  return setmetatable(values, builtin.shared)
 end
 
 ---Tells the built-in components at and below an entity.

@@ -33,27 +33,40 @@ local function deliver(call, behaviour, fn, name, ...)
   if not ok then calls.failed(behaviour, name, report) end
 end
 
+---Stands in for the one running behaviour of an entity that has more, or none. It has no messages.
+local NOT_SOLE = setmetatable({}, { messages = {} })
+
+---@param entity neap.EntityHandle
+---@return table
+local function find_sole(entity)
+  local sole = nil
+  for i = 1, #entity do
+    if getmetatable(entity[i]).is_behaviour and running[entity[i].__slot] then sole = sole and NOT_SOLE or entity[i] end
+  end
+  return sole or NOT_SOLE
+end
+
+---@param component table?
+---@param name string
+---@param ... any
+---@return integer answered
+local function offer(component, name, ...)
+  local fn = component and getmetatable(component).messages[name]
+  if not (component and fn and running[component.__slot]) then return 0 end
+  deliver("SendMessage", component, fn, name, ...)
+  return 1
+end
+
 ---@param entity neap.EntityHandle
 ---@param name string
 ---@param ... any
 ---@return integer answered
 local function send_to_each(entity, name, ...)
-  local answered, behaviours, last = 0, 0, nil
-  for i = 1, #entity do
-    local component = entity[i]
-    if getmetatable(component).is_behaviour and running[component.__slot] then
-      behaviours, last = behaviours + 1, component
-    end
-  end
-  if behaviours == 1 then entity._sole = last end
-  for i = 1, #entity do
-    local component = entity[i]
-    local class = getmetatable(component)
-    local fn = class.is_behaviour and running[component.__slot] and class.messages[name]
-    if fn then
-      answered = answered + 1
-      deliver("SendMessage", component, fn, name, ...)
-    end
+  -- Compiled code does best without a loop. A component that a receiver adds is too late for this message.
+  local count, a, b, c, d = #entity, rawget(entity, 1), rawget(entity, 2), rawget(entity, 3), rawget(entity, 4)
+  local answered = offer(a, name, ...) + offer(b, name, ...) + offer(c, name, ...) + offer(d, name, ...)
+  for i = 5, count do
+    answered = answered + offer(entity[i], name, ...)
   end
   return answered
 end
@@ -77,7 +90,7 @@ function messages.send(entity, name, ...)
     return 1
   end
   check_name("Entity:SendMessage", name)
-  if sole then return 0 end
+  if not sole then entity._sole = find_sole(entity) end
   return (send_to_each(entity, name, ...))
 end
 

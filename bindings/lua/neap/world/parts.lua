@@ -123,12 +123,11 @@ local function read_entry(reading, part, description, key, index)
     return give_checked(reading, part, key, name, class.fields[name].kind, value, index)
   end
   if hooks.reserved[key] then return problems.add(reading, key, "%s.%s is read-only", class.name, key) end
-  if reading.file then
+  if reading.file and problems.is_news(reading, class.name .. "." .. key) then
     problems.warn(
       reading,
       key,
-      class.name .. "." .. key,
-      function() return ('%s declares no field "%s"%s'):format(class.name, key, check.suggest(key, class.fields)) end
+      ('%s declares no field "%s"%s'):format(class.name, key, check.suggest(key, class.fields))
     )
   end
   give(part, key, value, reading.file ~= false and type(value) == "table")
@@ -199,7 +198,7 @@ end
 ---@param part neap.Part Of a built-in component.
 ---@return table values Every property's, but for references.
 function parts.all_values(part)
-  local values = builtins.fill_defaults({}, part.type --[[@as neap.Builtin]])
+  local values = builtins.give_defaults({}, part.type --[[@as neap.Builtin]])
   for key, value in next, part.values do
     values[key] = value
   end

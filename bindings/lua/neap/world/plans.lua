@@ -1,4 +1,5 @@
 -- Checks descriptions, prefabs and scenes into plans: trees of nodes that can be built without failing.
+local new_table = require "table.new"
 local C = require "neap.c"
 local check = require "neap.check"
 local classes = require "neap.world.classes"
@@ -133,6 +134,12 @@ local function adopt(node, child)
   node.levels = math.max(node.levels, child.levels)
 end
 
+---@param definition neap.Definition
+---@param part neap.Part
+---@return neap.Node[]?
+---@return string? why
+local function plan_children(definition, part) return plans.list(definition.children(parts.all_values(part))) end
+
 ---Adds the children that a built-in component brings, such as a map's objects.
 ---@param reading neap.Reading
 ---@param node neap.Node
@@ -144,7 +151,7 @@ local function bring_children(reading, node, part)
     return problems.add(reading, nil, "%s: its objects bring it again, without end", part.type.name)
   end
   nesting = nesting + 1
-  local ok, brought, why = pcall(function() return plans.list(definition.children(parts.all_values(part))) end)
+  local ok, brought, why = pcall(plan_children, definition, part)
   nesting = nesting - 1
   if not ok then error(brought, 0) end
   if not brought then return problems.add(reading, nil, "%s: %s", part.type.name, why) end
@@ -203,9 +210,6 @@ local function read_node(reading, description, index, depth, base)
   local from = base or BLANK
   ---@type neap.Node
   local node = {
-    Name = from.Name,
-    Tag = from.Tag,
-    Id = from.Id,
     Active = from.Active,
     Position = from.Position,
     Rotation = from.Rotation,
@@ -217,9 +221,11 @@ local function read_node(reading, description, index, depth, base)
     height = 1,
     levels = base and base.levels + 1 or 0,
     own = {},
-    base = base,
     file = reading.file,
   }
+  if base then
+    node.Name, node.Tag, node.Id, node.base = base.Name, base.Tag, base.Id, base
+  end
   read_values(reading, node, description, index)
 
   local first_pending = reading.pending and #reading.pending + 1 or 1
@@ -232,9 +238,10 @@ local function read_node(reading, description, index, depth, base)
   for i = 1, from.written do
     adopt(node, from.children[i])
   end
-  for i, child in ipairs(list_at(reading, "Children", description.Children)) do
+  local children = list_at(reading, "Children", description.Children)
+  for i = 1, #children do
     descend(reading, "Children", i)
-    adopt(node, read_node(reading, child, index + node.size, depth + 1))
+    adopt(node, read_node(reading, children[i], index + node.size, depth + 1))
     ascend(reading)
     if index + node.size > MAX_ENTITIES + 1 then break end
   end
@@ -256,8 +263,9 @@ end
 ---Finds what each `Id` means: an entity of the same file or, failing that, of the prefab that is being overridden.
 ---@param reading neap.Reading
 local function resolve_references(reading)
+  if not reading.pending then return end
   local ids = reading.ids or NONE
-  for _, pending in ipairs(reading.pending or NONE) do
+  for _, pending in ipairs(reading.pending) do
     for _, reference in ipairs(pending.references) do
       local id, inner = reference.id, pending.prefab and pending.prefab.ids or NONE
       local target = ids[id]
@@ -393,7 +401,46 @@ end
 ---@return neap.Node?
 ---@return string? why
 function plans.description(description, prefab)
-  return problems.catch(read_root, { file = false, keys = {} }, description, prefab)
+  return problems.catch(read_root, { file = false, keys = new_table(4, 0) }, description, prefab)
+end
+
+---@param overrides table
+---@param key string
+---@param root table Has the prefab's value, and gets the given one.
+---@return integer found 1 if it was given and is good.
+local function place(overrides, key, root)
+  if overrides[key] == nil then return 0 end
+  local value = VALUES[key].convert(overrides[key])
+  root[key] = value
+  return value == nil and 0 or 1
+end
+
+---The quick way for overrides that only place and label a prefab, as most do. Nothing here is a loop, so it compiles.
+---@param overrides any
+---@param prefab neap.Node
+---@return neap.Node? root Only what its entity is made from. Nil if the overrides are more than that, or bad.
+function plans.placement(overrides, prefab)
+  if not kinds.is_plain_table(overrides) then return nil end
+  local root = {
+    Name = prefab.Name,
+    Tag = prefab.Tag,
+    Id = prefab.Id,
+    Active = prefab.Active,
+    Position = prefab.Position,
+    Rotation = prefab.Rotation,
+    Scale = prefab.Scale,
+    class = prefab.class,
+  }
+  local found = place(overrides, "Position", root)
+    + place(overrides, "Rotation", root)
+    + place(overrides, "Scale", root)
+    + place(overrides, "Name", root)
+    + place(overrides, "Tag", root)
+  local key = next(overrides)
+  if found > 0 then key = next(overrides, key) end
+  if found > 1 then key = next(overrides, key) end
+  if found > 2 then key = next(overrides, key) end
+  return key == nil and root or nil
 end
 
 ---@param descriptions table[]? They may refer to one another by `Id`.
@@ -415,21 +462,24 @@ function plans.scene(scene)
   return problems.catch(read_scene, { file = false, keys = {} }, scene)
 end
 
+---@param of neap.Type
+---@param properties table
+---@return neap.Node
+local function read_component(of, properties)
+  local reading = { file = false, keys = {} }
+  local node = read_node(reading, NONE, 1, 1)
+  node.parts = { parts.read(reading, properties, of, nil, 1) }
+  bring_children(reading, node, node.parts[1])
+  resolve_references(reading)
+  return node
+end
+
 ---The plan of `AddComponent`: a node that stands for the entity, with the one part.
 ---@param of neap.Type
 ---@param properties table
 ---@return neap.Node?
 ---@return string? why
-function plans.component(of, properties)
-  return problems.catch(function()
-    local reading = { file = false, keys = {} }
-    local node = read_node(reading, NONE, 1, 1)
-    node.parts = { parts.read(reading, properties, of, nil, 1) }
-    bring_children(reading, node, node.parts[1])
-    resolve_references(reading)
-    return node
-  end)
-end
+function plans.component(of, properties) return problems.catch(read_component, of, properties) end
 
 ---Checks a file to its end, for `neap check`.
 ---@param path string

@@ -50,16 +50,22 @@ end
 
 local warned = {} ---@type table<string, true>
 
----Warns once for each `topic` in a file.
+---@param reading neap.Reading
+---@param topic string
+---@return boolean is_news True once for each topic in a file, or each time when findings are listed.
+function problems.is_news(reading, topic)
+  topic = reading.file .. " " .. topic
+  local is_news = reading.findings ~= nil or not warned[topic]
+  warned[topic] = true
+  return is_news
+end
+
 ---@param reading neap.Reading
 ---@param key string
----@param topic string
----@param text fun(): string
-function problems.warn(reading, key, topic, text)
-  if reading.findings then return table.insert(reading.findings, locate(reading, key, text())) end
-  topic = reading.file .. " " .. topic
-  if not warned[topic] then log.warning(locate(reading, key, text())) end
-  warned[topic] = true
+---@param text string
+function problems.warn(reading, key, text)
+  if reading.findings then return table.insert(reading.findings, locate(reading, key, text)) end
+  log.warning(locate(reading, key, text))
 end
 
 ---Runs a check.

@@ -13,7 +13,6 @@ local parts = require "neap.world.parts"
 local plans = require "neap.world.plans"
 local registry = require "neap.world.registry"
 local stock = require "neap.world.stock"
-local vec = require "neap.vec"
 
 local next, rawset, setmetatable, type = next, rawset, setmetatable, type
 local world, state, ENTITY = context.world, guard.state, kinds.entity_metatable
@@ -26,12 +25,11 @@ local spawn = {}
 
 ---@param node neap.Node
 ---@param parent integer
----@param x number
----@param y number
 ---@return neap.EntityHandle
-local function make_entity(node, parent, x, y)
+local function make_entity(node, parent)
   local shared = stock.transform(node.class)
-  shared.X, shared.Y, shared.Rotation, shared.ScaleX, shared.ScaleY = x, y, node.Rotation, node.Scale.X, node.Scale.Y
+  shared.X, shared.Y, shared.Rotation, shared.ScaleX, shared.ScaleY =
+    node.Position.X, node.Position.Y, node.Rotation, node.Scale.X, node.Scale.Y
   local slot = world_spawn(world, shared, parent, nil)
   -- The nil makes room for its first component.
   local entity = setmetatable({ nil, _slot = slot, _transform = shared, _sole = false }, ENTITY) --[[@as any]]
@@ -98,12 +96,12 @@ end
 ---@return table
 local function make_builtin(entity, part, slot, made, index)
   local builtin = part.type --[[@as neap.Builtin]]
-  local values = new_table(0, #builtin.definition.properties + 6)
-  builtins.fill_defaults(values, builtin)
-  fill(values, part, made, index)
+  local component = { __slot = slot, __state = false }
+  local values = new_table(0, 8)
   values.entity, values.slot, values.id, values.is_running = entity, entity._slot, slot, false
-  values.component = { __slot = slot, __state = values }
-  return values.component
+  values.component, component.__state = component, builtins.give_defaults(values, builtin)
+  fill(values, part, made, index)
+  return component
 end
 
 -- The built-in components of the spawn in hand. No game code runs while it is in use, so one list serves them all.
@@ -142,15 +140,16 @@ local function finish_builtins()
   end
 end
 
----Makes the entities of a tree, and appends them and their nodes in depth-first order.
----@param node neap.Node
----@param entity neap.EntityHandle Its own, made already.
+---Makes the entities of some trees, and appends them and their nodes in depth-first order.
+---@param roots neap.Node[]
+---@param parent integer
 ---@param made neap.EntityHandle[]
 ---@param nodes neap.Node[]
-local function make_tree(node, entity, made, nodes)
-  made[#made + 1], nodes[#made + 1] = entity, node
-  for _, child in ipairs(node.children) do
-    make_tree(child, make_entity(child, entity._slot, child.Position.X, child.Position.Y), made, nodes)
+local function make_trees(roots, parent, made, nodes)
+  for i = 1, #roots do
+    local index = #made + 1
+    made[index], nodes[index] = make_entity(roots[i], parent), roots[i]
+    if roots[i].size > 1 then make_trees(roots[i].children, made[index]._slot, made, nodes) end
   end
 end
 
@@ -181,8 +180,8 @@ local function complete(node, entity)
     calls.run(open(world, 1))
     return
   end
-  local made, nodes = {}, {}
-  make_tree(node, entity, made, nodes)
+  local made, nodes = { entity }, { node }
+  if node.size > 1 then make_trees(node.children, entity._slot, made, nodes) end
   calls.run(open(world, make_components(made, nodes)))
 end
 
@@ -192,31 +191,18 @@ local function check_room(call, size)
   if world.entity_count + size > MAX_ENTITIES then check.fail("%s: past the limit of 2,000,000 live entities", call) end
 end
 
----@param overrides any
----@return number? x If it gives a good `Position` and nothing else.
----@return number? y
-local function lone_position(overrides)
-  if not kinds.is_plain_table(overrides) or next(overrides) ~= "Position" or next(overrides, "Position") ~= nil then
-    return nil
-  end
-  local x, y = vec.read2(overrides.Position)
-  if x and y and x - x == 0 and y - y == 0 then return x, y end
-end
-
 ---Entity.Spawn
 ---@param source any A description, or a prefab's path.
 ---@param overrides any
 ---@return Entity
 function spawn.entity(source, overrides)
-  local node, why, x, y
+  local node, why, root
   if type(source) == "string" then
     node, why = plans.prefab(source)
     if node and overrides ~= nil then
-      -- A reload needs to know that the position was given, which only a node of its own can tell.
-      if not context.reloads then
-        x, y = lone_position(overrides)
-      end
-      if not x then
+      -- A reload needs to know what was given, which only a node of its own can tell.
+      root = not context.reloads and plans.placement(overrides, node)
+      if not root then
         node, why = plans.description(overrides, node)
       end
     end
@@ -229,7 +215,7 @@ function spawn.entity(source, overrides)
 
   check_room("Entity.Spawn", node.size)
   local depth = guard.enter("Entity.Spawn")
-  local entity = make_entity(node, 0, x or node.Position.X, y or node.Position.Y)
+  local entity = make_entity(root or node, 0)
   complete(node, entity)
   state.depth = depth
   return entity
@@ -297,10 +283,9 @@ function spawn.scene(roots, persistent)
   end
   if world.entity_count + size > MAX_ENTITIES then return nil, "past the limit of 2,000,000 live entities" end
   local made, nodes = {}, {}
-  for _, root in ipairs(roots) do
-    local entity = make_entity(root, 0, root.Position.X, root.Position.Y)
-    if persistent then C.neap_world_persist(world, entity._slot) end
-    make_tree(root, entity, made, nodes)
+  make_trees(roots, 0, made, nodes)
+  for _, entity in ipairs(persistent and made or NONE) do
+    if not entity.Parent then C.neap_world_persist(world, entity._slot) end
   end
   calls.run_outermost(open(world, make_components(made, nodes)))
   return true
