@@ -18,7 +18,8 @@
     X(PixelStorei) X(ReadPixels) X(Scissor) X(ShaderSource) X(TexImage2D) X(TexParameteri) X(TexSubImage2D) \
     X(Uniform1fv) X(Uniform1i) X(Uniform1iv) X(Uniform1uiv) X(Uniform2fv) X(Uniform2iv) X(Uniform2uiv) X(Uniform3fv) \
     X(Uniform3iv) X(Uniform3uiv) X(Uniform4fv) X(Uniform4iv) X(Uniform4uiv) X(UniformMatrix2fv) X(UniformMatrix3fv) \
-    X(UniformMatrix4fv) X(MultiDrawElementsBaseVertex) X(UseProgram) X(VertexAttribPointer) X(Viewport)
+    X(UniformMatrix4fv) X(MapBufferRange) X(UnmapBuffer) \
+    X(MultiDrawElementsBaseVertex) X(UseProgram) X(VertexAttribPointer) X(Viewport)
 /* clang-format on */
 
 typedef struct {
@@ -38,6 +39,8 @@ typedef struct {
 struct neap_gpu {
     neap_gl gl;
     int largest_side;
+    GLuint list_buffer, filter_buffer;
+    bool mapped;
     neap_program *plain, *full; /* Each is compiled when it is first needed. */
     neap_gl_target picture, world;
 };

@@ -8,7 +8,7 @@
 
 /* Quads go in pieces that all share one small buffer of indices. Mesa's software driver takes 1,024 indices at a time,
  * and draws a quad as one rectangle only if no piece is cut in the middle of one. */
-enum { QUADS_IN_PIECE = 170, PIECES_IN_CALL = 256 };
+enum { QUADS_IN_PIECE = 170, PIECES_IN_CALL = 256, QUADS_IN_STEP = 2048 };
 
 static bool load_functions(neap_gl *gl, neap_error *error) {
 #define ROW(name) {"gl" #name, offsetof(neap_gl, name)},
@@ -38,6 +38,15 @@ static void describe_input(const neap_gl *gl, GLuint location, GLint count, GLen
     gl->VertexAttribPointer(location, count, type, type == GL_UNSIGNED_BYTE, sizeof(neap_vertex), as_pointer(offset));
 }
 
+static void use_buffer(const neap_gl *gl, GLuint buffer) {
+    gl->BindBuffer(GL_ARRAY_BUFFER, buffer);
+    describe_input(gl, NEAP_GL_POSITION, 2, GL_FLOAT, offsetof(neap_vertex, x));
+    describe_input(gl, NEAP_GL_TEXEL, 2, GL_FLOAT, offsetof(neap_vertex, u));
+    describe_input(gl, NEAP_GL_COLOR, 4, GL_UNSIGNED_BYTE, offsetof(neap_vertex, color));
+    describe_input(gl, NEAP_GL_FLASH, 1, GL_FLOAT, offsetof(neap_vertex, flash));
+    describe_input(gl, NEAP_GL_BOUNDS, 4, GL_UNSIGNED_SHORT, offsetof(neap_vertex, bounds));
+}
+
 static void upload_indices(const neap_gl *gl) {
     static const uint16_t CORNERS[] = {0, 1, 2, 0, 2, 3};
     uint16_t indices[QUADS_IN_PIECE * 6];
@@ -52,19 +61,16 @@ neap_gpu *neap_gpu_new(neap_error *error) {
         free(gpu);
         return NULL;
     }
-    GLuint array = 0, buffers[2] = {0};
+    GLuint array = 0, buffers[3] = {0};
     gl->GetIntegerv(GL_MAX_TEXTURE_SIZE, &gpu->largest_side);
     gl->GenVertexArrays(1, &array);
     gl->BindVertexArray(array);
-    gl->GenBuffers(2, buffers);
-    gl->BindBuffer(GL_ARRAY_BUFFER, buffers[0]);
+    gl->GenBuffers(3, buffers);
     gl->BindBuffer(GL_ELEMENT_ARRAY_BUFFER, buffers[1]);
     upload_indices(gl);
-    describe_input(gl, NEAP_GL_POSITION, 2, GL_FLOAT, offsetof(neap_vertex, x));
-    describe_input(gl, NEAP_GL_TEXEL, 2, GL_FLOAT, offsetof(neap_vertex, u));
-    describe_input(gl, NEAP_GL_COLOR, 4, GL_UNSIGNED_BYTE, offsetof(neap_vertex, color));
-    describe_input(gl, NEAP_GL_FLASH, 1, GL_FLOAT, offsetof(neap_vertex, flash));
-    describe_input(gl, NEAP_GL_BOUNDS, 4, GL_UNSIGNED_SHORT, offsetof(neap_vertex, bounds));
+    gpu->list_buffer = buffers[0];
+    gpu->filter_buffer = buffers[2];
+    use_buffer(gl, gpu->list_buffer);
     gl->PixelStorei(GL_PACK_ALIGNMENT, 1);
     gl->Enable(GL_BLEND);
     gl->Disable(GL_DITHER);
@@ -78,9 +84,22 @@ void neap_gpu_free(neap_gpu *gpu) {
     free(gpu);
 }
 
+neap_vertex *neap_gpu_map_quads(neap_gpu *gpu, size_t quads) {
+    /* A driver can reuse its memory while the size stays the same. */
+    GLsizeiptr size = (GLsizeiptr)((quads / QUADS_IN_STEP + 1) * QUADS_IN_STEP * 4 * sizeof(neap_vertex));
+    gpu->gl.BufferData(GL_ARRAY_BUFFER, size, NULL, GL_STREAM_DRAW);
+    void *room = gpu->gl.MapBufferRange(GL_ARRAY_BUFFER, 0, size, GL_MAP_WRITE_BIT | GL_MAP_INVALIDATE_BUFFER_BIT);
+    gpu->mapped = room != NULL;
+    return room;
+}
+
 static void upload(neap_gpu *gpu, const neap_vertex *vertices, size_t quads) {
-    if (quads)
+    if (gpu->mapped) {
+        gpu->gl.UnmapBuffer(GL_ARRAY_BUFFER);
+    } else if (quads) {
         gpu->gl.BufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(quads * 4 * sizeof *vertices), vertices, GL_STREAM_DRAW);
+    }
+    gpu->mapped = false;
 }
 
 static bool prepare_target(neap_gpu *gpu, neap_gl_target *target, neap_area area, bool smooth, neap_error *error) {
@@ -161,6 +180,7 @@ static void draw_filtered_world(neap_gpu *gpu, const neap_draw_list *list) {
                                 .color = {255, 255, 255, 255},
                                 .bounds = {0, 0, (uint16_t)texture->width, (uint16_t)texture->height}};
     }
+    use_buffer(&gpu->gl, gpu->filter_buffer);
     upload(gpu, quad, 1);
     neap_batch batch = {.count = 1,
                         .texture = texture,
@@ -168,6 +188,7 @@ static void draw_filtered_world(neap_gpu *gpu, const neap_draw_list *list) {
                         .values = list->filter_values,
                         .image = {0, texture->height, texture->width, -texture->height}};
     draw_batch(gpu, list, &batch, size);
+    use_buffer(&gpu->gl, gpu->list_buffer);
 }
 
 /* With `barred`, the viewport is not all of the framebuffer, and the rest is made black. */
@@ -180,7 +201,6 @@ static bool draw_picture(neap_gpu *gpu, const neap_draw_list *list, GLuint frame
         if (!prepare_target(gpu, &gpu->world, aside, !list->pixel_art, error)) return false;
         aim(gl, gpu->world.framebuffer, aside);
         fill(gl, list->background);
-        upload(gpu, list->vertices, list->quad_count);
         drawn = list->filtered_count;
         draw_batches(gpu, list, 0, drawn, aside);
     }
@@ -192,7 +212,6 @@ static bool draw_picture(neap_gpu *gpu, const neap_draw_list *list, GLuint frame
     fill(gl, list->background);
     gl->Disable(GL_SCISSOR_TEST);
     if (list->filter) draw_filtered_world(gpu, list);
-    if (drawn < list->batch_count) upload(gpu, list->vertices, list->quad_count);
     draw_batches(gpu, list, drawn, list->batch_count, viewport);
     return true;
 }
@@ -200,6 +219,7 @@ static bool draw_picture(neap_gpu *gpu, const neap_draw_list *list, GLuint frame
 bool neap_gpu_draw(neap_gpu *gpu, const neap_draw_list *list, const neap_letterbox *box, neap_error *error) {
     const neap_gl *gl = &gpu->gl;
     neap_area view = {0, 0, list->width, list->height}, place = view;
+    upload(gpu, list->vertices, list->quad_count);
     if (box) place = (neap_area){box->x, box->window_height - box->y - box->height, box->width, box->height};
     if (box && !list->pixel_art) {
         bool barred = box->width < box->window_width || box->height < box->window_height;

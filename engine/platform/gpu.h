@@ -93,6 +93,9 @@ void neap_gpu_free_texture(neap_gpu *gpu, neap_texture *texture);
 neap_program *neap_gpu_compile(neap_gpu *gpu, const char *path, const char *source, neap_error *error);
 void neap_gpu_free_program(neap_gpu *gpu, neap_program *program);
 
+/* Room for the vertices of the list that is drawn next, to be written and never read; or NULL. */
+neap_vertex *neap_gpu_map_quads(neap_gpu *gpu, size_t quads);
+
 /* Draws into the window at `box` with black bars round it, or at the view's own size for reading when that is NULL. */
 bool neap_gpu_draw(neap_gpu *gpu, const neap_draw_list *list, const neap_letterbox *box, neap_error *error);
 

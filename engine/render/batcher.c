@@ -2,6 +2,8 @@
 #include "render/shaders.h"
 #include "render/state.h"
 
+enum { FEWEST_MAPPED = 4096 };
+
 static bool pages_agree(const neap_page *a, const neap_page *b) {
     return a == b || (!a && b->shared) || (!b && a->shared);
 }
@@ -28,11 +30,12 @@ static neap_batch start_batch(neap_renderer *renderer, const neap_style *style, 
 void neap_batcher_add(neap_renderer *renderer, const neap_style *style, uint32_t quads) {
     neap_batcher *batcher = &renderer->batcher;
     if (batcher->batches.count == batcher->closed || !can_join(renderer, &batcher->style, style)) {
-        NEAP_PUSH(batcher->batches, start_batch(renderer, style, (uint32_t)(batcher->vertices.count / 4) - quads));
+        NEAP_PUSH(batcher->batches, start_batch(renderer, style, (uint32_t)batcher->quad_count));
         batcher->style = *style;
     }
     neap_batch *batch = &batcher->batches.items[batcher->batches.count - 1];
     batch->count += quads;
+    batcher->quad_count += quads;
     batch->plain = batch->plain && style->plain;
     if (style->patch.page) {
         batcher->style.patch.page = style->patch.page;
@@ -60,22 +63,31 @@ static size_t merge(neap_renderer *renderer, size_t next, neap_rank limit) {
     for (; next < brush->strokes.count && neap_rank_compare(&brush->strokes.items[next].rank, &limit) < 0; next++) {
         const neap_stroke *stroke = &brush->strokes.items[next];
         if (!renderer->is_overlay) neap_sprites_batch(renderer, &stroke->rank);
-        size_t count = (size_t)stroke->count * 4;
-        NEAP_RESERVE(batcher->vertices, batcher->vertices.count + count);
-        memcpy(&batcher->vertices.items[batcher->vertices.count], &brush->vertices.items[(size_t)stroke->first * 4],
-               count * sizeof(neap_vertex));
-        batcher->vertices.count += count;
+        memcpy(&batcher->vertices[batcher->quad_count * 4], &brush->vertices.items[(size_t)stroke->first * 4],
+               (size_t)stroke->count * 4 * sizeof(neap_vertex));
         neap_batcher_add(renderer, &stroke->style, stroke->count);
     }
     if (!renderer->is_overlay) neap_sprites_batch(renderer, &limit);
     return next;
 }
 
+/* A large picture is written straight into the device's memory, which saves copying it. That does not pay when most
+ * sprites are out of view, as the last picture tells. Of our own memory, only what is written is ever touched. */
+static void find_room(neap_renderer *renderer, size_t quads) {
+    neap_batcher *batcher = &renderer->batcher;
+    bool is_large = renderer->gpu && quads >= FEWEST_MAPPED && renderer->quads_drawn >= quads / 2;
+    batcher->vertices = is_large ? neap_gpu_map_quads(renderer->gpu, quads) : NULL;
+    if (batcher->vertices) return;
+    NEAP_RESERVE(batcher->memory, quads * 4 + 1);
+    batcher->vertices = batcher->memory.items;
+}
+
 neap_draw_list neap_batcher_collect(neap_renderer *renderer, uint32_t filter) {
     neap_batcher *batcher = &renderer->batcher;
-    batcher->vertices.count = batcher->batches.count = batcher->closed = 0;
+    size_t most = renderer->brush.vertices.count / 4 + (renderer->is_overlay ? 0 : neap_sprites_prepare(renderer));
+    find_room(renderer, most);
+    batcher->quad_count = batcher->batches.count = batcher->closed = 0;
     sort_strokes(&renderer->brush);
-    if (!renderer->is_overlay) neap_sprites_prepare(renderer);
 
     size_t next = merge(renderer, 0, (neap_rank){1, -INFINITY, 0});
     if (filter) batcher->closed = batcher->batches.count;
@@ -89,8 +101,8 @@ neap_draw_list neap_batcher_collect(neap_renderer *renderer, uint32_t filter) {
                            .height = (int)renderer->view_lens.height,
                            .pixel_art = renderer->view.pixel_art,
                            .seconds = (float)renderer->picture.seconds,
-                           .vertices = batcher->vertices.items,
-                           .quad_count = batcher->vertices.count / 4,
+                           .vertices = batcher->vertices,
+                           .quad_count = batcher->quad_count,
                            .batches = batcher->batches.items,
                            .batch_count = batcher->batches.count,
                            .filtered_count = batcher->closed};

@@ -14,7 +14,7 @@ static void free_renderer(void *self) {
     free(renderer->brush.vertices.items);
     free(renderer->brush.strokes.items);
     free(renderer->brush.clips.items);
-    free(renderer->batcher.vertices.items);
+    free(renderer->batcher.memory.items);
     free(renderer->batcher.batches.items);
     free(renderer);
 }
@@ -50,10 +50,17 @@ void neap_renderer_report(neap_renderer *renderer, const neap_error *error) {
     neap_log_write(renderer->engine->log, NEAP_LOG_ERROR, error->message, strlen(error->message));
 }
 
+static void suggest_assets_folder(neap_files *files, const char *path, neap_error *error) {
+    char other[sizeof error->message];
+    if (snprintf(other, sizeof other, "assets/%s", path) < (int)sizeof other && neap_files_exists(files, other))
+        neap_fail(error, "%s; did you mean \"%s\"?", error->message, other);
+}
+
 bool neap_renderer_read(neap_renderer *renderer, const char *path, bool replacing, neap_bytes *bytes) {
     neap_error error;
     if (replacing && !neap_files_exists(renderer->engine->files, path)) return false;
     if (!neap_files_read(renderer->engine->files, path, bytes, &error)) {
+        suggest_assets_folder(renderer->engine->files, path, &error);
         neap_renderer_report(renderer, &error);
         return false;
     }
@@ -102,6 +109,7 @@ bool neap_renderer_finish(neap_renderer *renderer, uint32_t filter, neap_error *
         neap_gpu_draw_over(renderer->gpu, &list, &renderer->box);
         return true;
     }
+    renderer->quads_drawn = list.quad_count;
     renderer->draw_calls = (uint32_t)list.batch_count + (list.filter != NULL);
     return neap_gpu_draw(renderer->gpu, &list, renderer->picture.for_window ? &renderer->box : NULL, error);
 }

@@ -199,9 +199,10 @@ static void reorder(neap_renderer *renderer) {
     sprites->disordered = sprites->new_canvases = false;
 }
 
-void neap_sprites_prepare(neap_renderer *renderer) {
+size_t neap_sprites_prepare(neap_renderer *renderer) {
     if (renderer->sprites->disordered || renderer->sprites->new_canvases) reorder(renderer);
     renderer->sprites->next = 0;
+    return renderer->sprites->order.count;
 }
 
 static size_t first_not_below(const struct neap_sprites *sprites, const neap_rank *limit) {
@@ -224,13 +225,23 @@ static bool alike(const ready_sprite *a, const ready_sprite *b) {
 static void add_stretch(neap_renderer *renderer, const ready_sprite *model, size_t quads) {
     if (!quads) return;
     neap_style style = {renderer->images.items[model->image].patch, model->material, 0, model->blend, model->plain};
-    renderer->batcher.vertices.count += quads * 4;
     neap_batcher_add(renderer, &style, (uint32_t)quads);
 }
 
 /* Transforms lie wherever scripts made them, and waiting for each would take longer than all the rest. */
 static void fetch_early(const neap_world *world, const ready_sprite *sprite) {
     __builtin_prefetch(world->entities[sprite->entity].transform);
+}
+
+/* A root that is not drawn in between needs only its transform read. */
+static neap_pose pose_of(neap_world *world, uint32_t entity, double alpha) {
+    const neap_transform *own = world->entities[entity].transform;
+    bool is_plain = !world->entities[entity].parent && (alpha >= 1 || !world->interpolates);
+    if (is_plain && isfinite(own->X + own->Y + own->Rotation + own->ScaleX + own->ScaleY))
+        return (neap_pose){own->X, own->Y, own->Rotation, own->ScaleX, own->ScaleY};
+    neap_pose pose;
+    neap_world_drawn_pose(world, entity, alpha, &pose);
+    return pose;
 }
 
 void neap_sprites_batch(neap_renderer *renderer, const neap_rank *limit) {
@@ -250,8 +261,7 @@ void neap_sprites_batch(neap_renderer *renderer, const neap_rank *limit) {
             canvas = sprite->canvas;
             lens = neap_canvas_lens(renderer, canvas);
         }
-        neap_pose pose;
-        neap_world_drawn_pose(world, sprite->entity, renderer->picture.alpha, &pose);
+        neap_pose pose = pose_of(world, sprite->entity, renderer->picture.alpha);
         neap_shape space = neap_space_of(&pose, &lens);
         neap_shape shape = {space.x + space.across_x * sprite->x + space.down_x * sprite->y,
                             space.y + space.across_y * sprite->x + space.down_y * sprite->y,
@@ -266,9 +276,7 @@ void neap_sprites_batch(neap_renderer *renderer, const neap_rank *limit) {
             model = sprite;
             quads = 0;
         }
-        size_t at = batcher->vertices.count + quads++ * 4;
-        NEAP_RESERVE(batcher->vertices, at + 4);
-        neap_write_quad(&batcher->vertices.items[at], corners, &sprite->skin);
+        neap_write_quad(&batcher->vertices[(batcher->quad_count + quads++) * 4], corners, &sprite->skin);
     }
     add_stretch(renderer, model, quads);
     sprites->next = end;

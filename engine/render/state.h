@@ -50,7 +50,9 @@ typedef struct {
 } neap_brush;
 
 typedef struct {
-    NEAP_ARRAY(neap_vertex) vertices;
+    neap_vertex *vertices; /* With room for the whole picture: `memory`, or the device's own. */
+    size_t quad_count;
+    NEAP_ARRAY(neap_vertex) memory;
     NEAP_ARRAY(neap_batch) batches;
     neap_style style; /* The last batch's. */
     size_t closed;    /* So many batches take no more quads. */
@@ -93,6 +95,7 @@ struct neap_renderer {
     neap_brush brush;
     neap_batcher batcher;
     uint32_t draw_calls;
+    size_t quads_drawn;
 };
 
 /* renderer.c */
@@ -117,7 +120,7 @@ void neap_brush_put(neap_renderer *renderer, const double corners[8], const neap
 /* Takes coordinates as in the world or canvas of what it was aimed at. */
 void neap_brush_leave_entity(neap_renderer *renderer);
 
-/* batcher.c. Counts in `quads` whose vertices were just added. */
+/* batcher.c. Counts in `quads` whose vertices were just written, after those counted so far. */
 void neap_batcher_add(neap_renderer *renderer, const neap_style *style, uint32_t quads);
 
 /* Sorts the strokes in among the sprites. The list is valid until the next picture begins. */
@@ -129,8 +132,9 @@ void neap_sprites_free(struct neap_sprites *sprites);
 void neap_sprites_note_new_images(struct neap_sprites *sprites);
 void neap_sprites_note_new_canvases(struct neap_sprites *sprites);
 
-/* Brings the order up to date and starts from its bottom. Then each call batches the sprites below `limit`. */
-void neap_sprites_prepare(neap_renderer *renderer);
+/* Brings the order up to date, starts from its bottom, and gives its length. Then each call batches the sprites that
+ * are below `limit`. */
+size_t neap_sprites_prepare(neap_renderer *renderer);
 void neap_sprites_batch(neap_renderer *renderer, const neap_rank *limit);
 
 /* canvases.c. Canvas 0 is the world. */

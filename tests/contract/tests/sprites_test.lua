@@ -148,6 +148,21 @@ describe("a sprite", function()
     Test.Equal(painting.draw_calls(), 1)
   end)
 
+  it("is one of thousands, picture after picture, under a camera's shader too", function()
+    for i = 0, 4999 do
+      sprite(
+        i % 100,
+        math.floor(i / 100),
+        { Size = { 1, 1 }, Pivot = { 0, 0 }, Color = i % 2 == 0 and "#ff0000" or "#00ff00" }
+      )
+    end
+    painting.on("OnGUI", function() Draw.Rect({ 97, 49 }, { 1, 1 }, { Color = "#0000ff" }) end)
+    Test.Equal(row(96, 100, 49), "rbrg.")
+    Test.SetFile("assets/swap.glsl", "vec4 Shade(vec2 uv) { return Sample(uv).grba; }")
+    painting.put("Camera", 160, 90, { Shader = "assets/swap.glsl" })
+    Test.Equal(row(96, 100, 49), "gbgr.")
+  end)
+
   it("refuses wrong values by name", function()
     local shown = sprite(0, 0)
     Test.Raises(function() shown.Region = { 0, 0, 4 } end, "Sprite.Region")
@@ -168,6 +183,11 @@ describe("an image", function()
     support.save("assets/late.tga", painting.plain(6, 2, GREEN))
     Test.Equal(shown.Size, Vec2(6, 2))
     Test.Equal(row(4, 11, 8), ".gggggg.")
+  end)
+
+  it("named without its folder says where it is", function()
+    sprite(0, 0, { Image = "cells.png" })
+    Test.ExpectError('did you mean "assets/cells.png"')
   end)
 
   it("in another letter case says so", function()
