@@ -19,6 +19,9 @@ struct neap_display {
     SDL_GLContext context;
     neap_gpu *gpu;
     bool video_started, windowed, visible, vsync, fullscreen, cursor_hidden;
+    struct {
+        int left, right, bottom;
+    } margins;
     neap_error failure; /* Why the offscreen context did not open. */
 };
 
@@ -185,8 +188,18 @@ void neap_display_letterbox(const neap_display *display, neap_letterbox *box) {
         SDL_GL_GetDrawableSize(display->window, &width, &height);
         SDL_GetWindowSize(display->window, &units, NULL);
     }
-    *box = neap_letterbox_fit(display->view, SDL_max(width, 1), SDL_max(height, 1));
-    if (units > 0) box->density = (double)box->window_width / units;
+    width = SDL_max(width, 1), height = SDL_max(height, 1);
+    double density = units > 0 ? (double)width / units : 1;
+    int left = (int)(display->margins.left * density), right = (int)(display->margins.right * density);
+    int bottom = (int)(display->margins.bottom * density);
+    *box = neap_letterbox_fit(display->view, SDL_max(width - left - right, 1), SDL_max(height - bottom, 1));
+    *box = (neap_letterbox){width, height, left + box->x, box->y, box->width, box->height, density};
+}
+
+void neap_display_set_margins(neap_display *display, int left, int right, int bottom) {
+    display->margins.left = left;
+    display->margins.right = right;
+    display->margins.bottom = bottom;
 }
 
 void neap_display_to_view(const neap_display *display, double *x, double *y) {

@@ -28,6 +28,9 @@ bool neap_display_has_window(const neap_display *display);
 /* With no window, the view fills a window of its own size. */
 void neap_display_letterbox(const neap_display *display, neap_letterbox *box);
 
+/* Keeps the view out of the window's edges, for the tools' panels. In the window's units; they outlast a restart. */
+void neap_display_set_margins(neap_display *display, int left, int right, int bottom);
+
 /* From the window's units to the view's. A point on the bars lies outside the view. */
 void neap_display_to_view(const neap_display *display, double *x, double *y);
 
