@@ -12,14 +12,14 @@
     X(ActiveTexture) X(AttachShader) X(BindBuffer) X(BindFramebuffer) X(BindTexture) X(BindVertexArray) X(BlendFunc) \
     X(BlitFramebuffer) X(BufferData) X(CheckFramebufferStatus) X(Clear) X(ClearColor) X(CompileShader) \
     X(CreateProgram) X(CreateShader) X(DeleteFramebuffers) X(DeleteProgram) X(DeleteShader) X(DeleteTextures) \
-    X(Disable) X(Enable) X(EnableVertexAttribArray) X(FramebufferTexture2D) X(GenBuffers) \
-    X(GenFramebuffers) X(GenTextures) X(GenVertexArrays) X(GetActiveUniform) X(GetIntegerv) X(GetProgramInfoLog) \
+    X(Disable) X(Enable) X(EnableVertexAttribArray) X(FramebufferTexture2D) X(GenBuffers) X(GenFramebuffers) \
+    X(GenTextures) X(GenVertexArrays) X(GetActiveUniform) X(GetBufferParameteriv) X(GetIntegerv) X(GetProgramInfoLog) \
     X(GetProgramiv) X(GetShaderInfoLog) X(GetShaderiv) X(GetUniformLocation) X(GetUniformfv) X(LinkProgram) \
-    X(PixelStorei) X(ReadPixels) X(Scissor) X(ShaderSource) X(TexImage2D) X(TexParameteri) X(TexSubImage2D) \
-    X(Uniform1fv) X(Uniform1i) X(Uniform1iv) X(Uniform1uiv) X(Uniform2fv) X(Uniform2iv) X(Uniform2uiv) X(Uniform3fv) \
-    X(Uniform3iv) X(Uniform3uiv) X(Uniform4fv) X(Uniform4iv) X(Uniform4uiv) X(UniformMatrix2fv) X(UniformMatrix3fv) \
-    X(UniformMatrix4fv) X(MapBufferRange) X(UnmapBuffer) \
-    X(MultiDrawElementsBaseVertex) X(UseProgram) X(VertexAttribPointer) X(Viewport)
+    X(MapBufferRange) X(MultiDrawElementsBaseVertex) X(PixelStorei) X(ReadPixels) X(Scissor) X(ShaderSource) \
+    X(TexImage2D) X(TexParameteri) X(TexSubImage2D) X(Uniform1fv) X(Uniform1i) X(Uniform1iv) X(Uniform1uiv) \
+    X(Uniform2fv) X(Uniform2iv) X(Uniform2uiv) X(Uniform3fv) X(Uniform3iv) X(Uniform3uiv) X(Uniform4fv) X(Uniform4iv) \
+    X(Uniform4uiv) X(UniformMatrix2fv) X(UniformMatrix3fv) X(UniformMatrix4fv) X(UnmapBuffer) X(UseProgram) \
+    X(VertexAttribPointer) X(Viewport)
 /* clang-format on */
 
 typedef struct {

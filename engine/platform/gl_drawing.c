@@ -87,7 +87,9 @@ void neap_gpu_free(neap_gpu *gpu) {
 neap_vertex *neap_gpu_map_quads(neap_gpu *gpu, size_t quads) {
     /* A driver can reuse its memory while the size stays the same. */
     GLsizeiptr size = (GLsizeiptr)((quads / QUADS_IN_STEP + 1) * QUADS_IN_STEP * 4 * sizeof(neap_vertex));
-    gpu->gl.BufferData(GL_ARRAY_BUFFER, size, NULL, GL_STREAM_DRAW);
+    GLint present = 0;
+    gpu->gl.GetBufferParameteriv(GL_ARRAY_BUFFER, GL_BUFFER_SIZE, &present);
+    if (present != size) gpu->gl.BufferData(GL_ARRAY_BUFFER, size, NULL, GL_STREAM_DRAW);
     void *room = gpu->gl.MapBufferRange(GL_ARRAY_BUFFER, 0, size, GL_MAP_WRITE_BIT | GL_MAP_INVALIDATE_BUFFER_BIT);
     gpu->mapped = room != NULL;
     return room;
