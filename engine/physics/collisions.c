@@ -16,6 +16,30 @@ static double *radius_of(cpShape *shape) {
     }
 }
 
+/* When a side of one shape is exactly in line with a corner or the centre of the other, Chipmunk takes that side's
+ * normal even from beyond its end. That shows as a depth of just the two radii, and is checked against the true gap. */
+static struct cpCollisionInfo collide(cpShape *a, cpShape *b, cpCollisionID hint, struct cpContact *points) {
+    struct cpCollisionInfo info = cpCollide(a, b, hint, points);
+    if (b->klass->type == CP_CIRCLE_SHAPE) return info;
+    bool is_in_line = false;
+    for (int i = 0; i < info.count; i++) {
+        double depth = cpvdot(cpvsub(points[i].r1, points[i].r2), info.n);
+        is_in_line |= fabs(depth - *radius_of(a) - *radius_of(b)) < 1e-7;
+    }
+    if (!is_in_line) return info;
+    neap_convex first, second;
+    neap_convex_of(&first, a);
+    neap_convex_of(&second, b);
+    neap_gap gap = neap_convex_gap(&first, &second);
+    if (gap.distance < 1e-6 - first.radius - second.radius) return info;
+    info.count = gap.distance < 0;
+    info.n = cpvneg(gap.normal);
+    neap_convex_meeting(&first, cpvzero, &second, gap.normal, &points->r2);
+    points->r1 = cpvadd(points->r2, cpvmult(gap.normal, gap.distance));
+    points->hash = 0;
+    return info;
+}
+
 /* Fills the arbiter with the points at which the shapes are within `margin`, keeping the impulses of those it had. */
 static bool find_points(neap_link *link, double margin) {
     cpShape *a = link->shape[0]->cp, *b = link->shape[1]->cp;
@@ -24,7 +48,7 @@ static bool find_points(neap_link *link, double margin) {
     struct cpContact points[CP_MAX_CONTACTS_PER_ARBITER];
     double *radius = radius_of(a), true_radius = *radius;
     *radius += margin;
-    struct cpCollisionInfo info = cpCollide(a, b, link->hint, points);
+    struct cpCollisionInfo info = collide(a, b, link->hint, points);
     *radius = true_radius;
     link->hint = info.id;
     if (!info.count || !(fabs(cpvlengthsq(info.n) - 1) < 1e-3)) return false;

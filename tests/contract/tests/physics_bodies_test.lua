@@ -88,6 +88,20 @@ describe("a dynamic body", function()
     end
   end)
 
+  it("is not stopped by a side that its centre comes exactly in line with", function()
+    for i = 0, 5 do block(i * 16, 128, i * 16 + 16, 144, { Friction = 0 }) end
+    kit.edge({ { 0, 228 }, { 16, 228 }, { 32, 228 }, { 96, 228 } }, { Friction = 0 })
+    for _, y in ipairs({ 120, 220 }) do
+      for _, collider in ipairs({ { Type = "CircleCollider" }, { Type = "CapsuleCollider", Radius = 4, Height = 16 } }) do
+        local body = { Type = "RigidBody", Velocity = { 30, 0 }, FixedRotation = true }
+        local slider = Entity.Spawn({ Position = { 6, y }, Components = { body, collider } })
+        Test.Step(120)
+        Test.Near(slider.Transform.Position, Vec2(66, y), 0.15)
+        slider:Destroy()
+      end
+    end
+  end)
+
   it("stacks, sleeps, and wakes when its support goes", function()
     local floor, stack = block(-100, 0, 100, 20), {}
     for i = 1, 8 do
