@@ -12,7 +12,7 @@
 
 enum { CSV, BASE64 };
 enum { PLAIN, ZLIB, GZIP, ZSTD };
-enum { BUFFER_BYTES = 16384, REMEMBERED_TILES = 64 };
+enum { BUFFER_BYTES = 16384, REMEMBERED_TILES = 64, REMEMBERED_BLOCKS = 512 };
 
 /* A sparse layer takes whole blocks for few tiles. This much leaves room for the edges of any dense one. */
 #define MOST_BLOCKS (2 * NEAP_MAX_TILES / NEAP_BLOCK_CELLS)
@@ -24,10 +24,10 @@ typedef struct {
     int64_t line;
     neap_tiled_layer *into;
     int32_t left, top, width, height;
-    int32_t column, row;                /* Of the next cell. */
-    neap_tile_block *block;             /* The last one written. */
-    uint32_t checked[REMEMBERED_TILES]; /* Some that were found in a tileset. */
-    uint32_t partial;                   /* The bytes so far of a cell. */
+    int32_t column, row;                        /* Of the next cell. */
+    neap_tile_block *blocks[REMEMBERED_BLOCKS]; /* The last ones written, by column. */
+    uint32_t checked[REMEMBERED_TILES];         /* Some that were found in a tileset. */
+    uint32_t partial;                           /* The bytes so far of a cell. */
     int partial_bytes;
 } sink;
 
@@ -53,10 +53,11 @@ static bool store(sink *self, int32_t x, int32_t y, uint32_t tile) {
         if (reach > self->into->reach) self->into->reach = reach;
         self->checked[tile % REMEMBERED_TILES] = tile;
     }
-    neap_tile_block *block = self->block;
+    neap_tile_block **remembered = &self->blocks[(uint32_t)x / NEAP_BLOCK_SIDE % REMEMBERED_BLOCKS];
+    neap_tile_block *block = *remembered;
     if (!block || (uint32_t)(x - block->x) >= NEAP_BLOCK_SIDE || (uint32_t)(y - block->y) >= NEAP_BLOCK_SIDE) {
         size_t before = self->into->grid->blocks.count;
-        block = self->block = neap_tile_grid_touch(self->into->grid, x, y);
+        block = *remembered = neap_tile_grid_touch(self->into->grid, x, y);
         self->reader->stored_blocks += self->into->grid->blocks.count - before;
         if (self->reader->stored_blocks > MOST_BLOCKS)
             return refuse(self, "is spread over more room than the limit of 64 million tiles in a map");
@@ -78,6 +79,10 @@ static bool put_cell(sink *self, uint32_t tile) {
 
 static bool put_bytes(sink *self, const unsigned char *bytes, size_t size) {
     for (size_t i = 0; i < size; i++) {
+        for (; !self->partial_bytes && i + 4 < size; i += 4) {
+            const unsigned char *at = bytes + i;
+            if (!put_cell(self, at[0] | at[1] << 8 | at[2] << 16 | (uint32_t)at[3] << 24)) return false;
+        }
         self->partial = (self->partial >> 8) | ((uint32_t)bytes[i] << 24);
         if (++self->partial_bytes < 4) continue;
         self->partial_bytes = 0;

@@ -140,12 +140,9 @@ static neap_map_affine diamond_grid(const neap_layout *layout) {
     return (neap_map_affine){{first.x + half.x, first.y}, half, {-half.x, half.y}};
 }
 
-static void fill_cell(builder *self, neap_map_cell cell, neap_map_point at, bool one_way) {
+static void fill_slanted_cell(builder *self, neap_map_cell cell, neap_map_point at, bool one_way) {
     const neap_layout *layout = &self->tilemap->layout;
-    if (layout->map->orientation == NEAP_TILED_ORTHOGONAL) {
-        neap_boxes_add(&self->boxes,
-                       (neap_map_box){{at.x, at.y}, {at.x + layout->size.x, at.y + layout->size.y}, one_way});
-    } else if (layout->map->hex_side) {
+    if (layout->map->hex_side) {
         int32_t column = cell.x - neap_round_down(cell.x, NEAP_REGION_SIDE);
         self->hexagons[cell.y - neap_round_down(cell.y, NEAP_REGION_SIDE)][column] = one_way ? ONE_WAY : FILLED;
     } else if (layout->size.x && layout->size.y) {
@@ -184,6 +181,16 @@ static void add_hexagons(builder *self, int32_t left, int32_t top) {
     }
 }
 
+/* How many of the same tile lie side by side from this one on. */
+static int32_t run_from(const neap_cell_list *cells, size_t first) {
+    const neap_map_cell *start = &cells->items[first];
+    int32_t run = 1;
+    while (first + (size_t)run < cells->count && start[run].tile == start->tile && start[run].x == start->x + run &&
+           start[run].y == start->y)
+        run++;
+    return run;
+}
+
 static void add_cells(builder *self, const neap_cell_list *cells) {
     const neap_layout *layout = &self->tilemap->layout;
     uint32_t known[REMEMBERED_TILES] = {0};
@@ -196,8 +203,14 @@ static void add_cells(builder *self, const neap_cell_list *cells) {
         tile_traits traits = remembered[slot];
         if (!traits.filled && !traits.shaped) continue;
         neap_map_point at = neap_layout_cell(layout, cell.x, cell.y);
+        if (traits.filled && layout->map->orientation == NEAP_TILED_ORTHOGONAL) {
+            int32_t run = run_from(cells, i);
+            add_box(self, at, (neap_map_point){at.x + run * layout->size.x, at.y + layout->size.y}, traits.one_way);
+            i += (size_t)run - 1;
+            continue;
+        }
         if (traits.filled) {
-            fill_cell(self, cell, at, traits.one_way);
+            fill_slanted_cell(self, cell, at, traits.one_way);
             continue;
         }
         neap_placed_tile placed = neap_layout_tile(layout, cell.tile, -1);

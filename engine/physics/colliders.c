@@ -23,6 +23,7 @@ void neap_collider_free(neap_collider *collider) {
 void neap_collider_drop_shapes(neap_collider *collider) {
     if (collider->shape_count) neap_body_reshaped(collider->body);
     for (uint32_t i = collider->shape_count; i--;) neap_shape_destroy(&collider->shapes[i]);
+    neap_reserve_close(collider);
     free(collider->shapes);
     collider->shapes = NULL;
     collider->shape_count = 0;
@@ -114,6 +115,7 @@ void neap_collider_follow(neap_collider *collider, neap_body *body, const neap_p
     /* On a body, the offset is the difference of two rounded poses. */
     if (!rebuilds && is_near(local, collider->local, body->node ? 1e-7 : 0)) return;
 
+    rebuilds |= collider->reserve != NULL;
     if (rebuilds) neap_collider_drop_shapes(collider);
     collider->local = local;
     collider->is_offset = !is_near(local, cpTransformIdentity, 0);
@@ -123,7 +125,10 @@ void neap_collider_follow(neap_collider *collider, neap_body *body, const neap_p
         collider->owner = body->node ? body->entity : collider->entity;
         collider->scale = scale;
         collider->outdated = false;
-        neap_shapes_build(collider);
+        if (collider->is_lazy && body->mode == NEAP_STATIC)
+            neap_reserve_open(collider);
+        else
+            neap_shapes_build(collider);
         return;
     }
     for (uint32_t i = 0; i < collider->shape_count; i++) {

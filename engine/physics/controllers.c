@@ -120,7 +120,7 @@ static void sweep_triggers(const neap_mover *mover) {
     neap_convex start;
     neap_mover_box(mover, controller->start, 0, &start);
     physics->found.count = 0;
-    neap_tree_query(&physics->static_tree, path, &physics->found);
+    neap_statics_query(physics, path, &physics->found);
     neap_tree_query(&physics->moving_tree, path, &physics->found);
     for (size_t i = 0; i < physics->found.count; i++) {
         const neap_shape *shape = physics->found.items[i];

@@ -40,6 +40,7 @@ enum { NEAP_CHANGES_KEPT = 64 };
 
 typedef struct neap_node neap_node;
 typedef struct neap_shape neap_shape;
+typedef struct neap_reserve neap_reserve;
 typedef struct neap_link neap_link;
 typedef struct neap_pair neap_pair;
 typedef struct neap_pairs neap_pairs;
@@ -120,7 +121,9 @@ struct neap_collider {
     cpTransform local; /* From the shapes' space to the body's, without scale. */
     bool is_offset;    /* Whether `local` does anything. */
     bool outdated;     /* The shapes must be made again. */
+    bool is_lazy;
     cpVect scale;
+    neap_reserve *reserve; /* While it is lazy and static. */
     neap_shape *shapes;
     uint32_t shape_count;
     NEAP_ARRAY(neap_part) parts;
@@ -139,6 +142,12 @@ struct neap_shape {
     uint32_t link_count, fixed_link_count; /* The second counts solid links to what is not dynamic. */
     uint32_t leaf, moved_place, body_place;
     double core; /* The radius of the circle at its centre that never enters anything static. */
+};
+
+struct neap_reserve {
+    neap_shape stand_in; /* For all of its shapes, in the tree of reserves. */
+    neap_tree tree;
+    uint64_t serial; /* Its shapes' numbers follow this one. */
 };
 
 struct neap_link {
@@ -182,7 +191,7 @@ struct neap_physics {
     bool kinematics_move; /* In this step. */
     bool is_last_tick;
 
-    neap_tree static_tree, moving_tree;
+    neap_tree static_tree, reserve_tree, moving_tree;
     cpBB changed_scenery[NEAP_CHANGES_KEPT]; /* A ring: where solid static shapes last came, went or moved. */
     uint64_t scenery_changes;
     neap_shape_list moved;           /* Their room changed, so they may have new neighbours. */
@@ -192,6 +201,7 @@ struct neap_physics {
     neap_pairs *pairs;
 
     neap_shape_list found, nearby; /* Scratch: for one function, and for one controller. */
+    neap_shape_list near_reserve;
     NEAP_ARRAY(neap_query_hit) hits;
     NEAP_ARRAY(neap_outline) outlines;
 };
@@ -259,7 +269,14 @@ void neap_collider_drop_shapes(neap_collider *collider);
 void neap_shapes_build(neap_collider *collider);
 void neap_shape_update(neap_shape *shape);
 void neap_shape_make_room(neap_shape *shape, cpVect motion);
+void neap_shape_note_change(const neap_shape *shape); /* For the controllers that remember the scenery. */
 void neap_shape_destroy(neap_shape *shape);
+
+/* reserves.c */
+void neap_reserve_open(neap_collider *collider);
+void neap_reserve_close(neap_collider *collider);
+void neap_statics_query(neap_physics *physics, cpBB bounds, neap_shape_list *found);
+void neap_statics_follow(neap_physics *physics, neap_tree_path *path);
 
 /* links.c */
 bool neap_shapes_may_meet(const neap_physics *physics, const neap_shape *a, const neap_shape *b);

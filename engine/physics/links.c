@@ -68,7 +68,7 @@ void neap_links_find(neap_physics *physics) {
         shape->moved_place = 0;
         found->count = 0;
         neap_tree_query(&physics->moving_tree, shape->room, found);
-        if (shape->body->mode != NEAP_STATIC) neap_tree_query(&physics->static_tree, shape->room, found);
+        if (shape->body->mode != NEAP_STATIC) neap_statics_query(physics, shape->room, found);
         for (size_t j = 0; j < found->count; j++) {
             /* One that has yet to look around will find this one itself. */
             if (!found->items[j]->moved_place) consider(physics, shape, found->items[j]);

@@ -47,7 +47,10 @@ static void find_solids(const neap_controller *controller, const neap_tree *tree
     neap_shape_list *nearby = &physics->nearby;
     const neap_shape *own = controller->body.shapes.items[0];
     size_t kept = nearby->count = 0;
-    neap_tree_query(tree, bounds, nearby);
+    if (tree == &physics->static_tree)
+        neap_statics_query(physics, bounds, nearby);
+    else
+        neap_tree_query(tree, bounds, nearby);
     for (size_t i = 0; i < nearby->count; i++) {
         neap_shape *shape = nearby->items[i];
         if (shape != own && !shape->collider->material.is_trigger && neap_shapes_may_meet(physics, own, shape))

@@ -47,7 +47,7 @@ const neap_outline *neap_physics_outlines(neap_physics *physics, double left, do
                                           uint32_t *count) {
     cpBB view = cpBBNew(left, top, right, bottom);
     physics->outlines.count = physics->found.count = 0;
-    neap_tree_query(&physics->static_tree, view, &physics->found);
+    neap_statics_query(physics, view, &physics->found);
     neap_tree_query(&physics->moving_tree, view, &physics->found);
     for (size_t i = 0; i < physics->found.count; i++) add_shape(physics, physics->found.items[i]);
 

@@ -107,6 +107,8 @@ static void destroy(void *self) {
     };
     for (size_t i = 0; i < NEAP_COUNT(blocks); i++) free(blocks[i]);
     free(physics->footings.items);
+    free(physics->near_reserve.items);
+    free(physics->reserve_tree.nodes.items);
     free(physics->static_tree.nodes.items);
     free(physics->moving_tree.nodes.items);
     free(physics);

@@ -73,6 +73,10 @@ neap_collider *neap_collider_new(neap_physics *physics, uint32_t entity, const n
 void neap_collider_free(neap_collider *collider);
 void neap_collider_configure(neap_collider *collider, const neap_material *material);
 void neap_collider_set_running(neap_collider *collider, bool running);
+
+/* While it is static, its shapes are made only once something comes near, and anew whenever it moves. */
+void neap_collider_set_lazy(neap_collider *collider);
+
 void neap_collider_clear(neap_collider *collider);
 void neap_collider_add_box(neap_collider *collider, double left, double top, double right, double bottom);
 void neap_collider_add_circle(neap_collider *collider, double x, double y, double radius);

@@ -44,7 +44,7 @@ static uint32_t order_hits(neap_physics *physics) {
 
 static void find_near(neap_physics *physics, cpBB bounds) {
     physics->found.count = 0;
-    neap_tree_query(&physics->static_tree, bounds, &physics->found);
+    neap_statics_query(physics, bounds, &physics->found);
     neap_tree_query(&physics->moving_tree, bounds, &physics->found);
 }
 
@@ -105,7 +105,7 @@ uint32_t neap_physics_cast(neap_physics *physics, const neap_cast *cast, const n
     cpVect from = cpv(cast->x, cast->y), motion = cpvmult(cpv(cast->direction_x, cast->direction_y), cast->distance);
     neap_convex_circle(&self.start, from, cast->radius);
     neap_tree_path path = {from, motion, cast->radius, 1, cast_at, &self};
-    neap_tree_follow(&physics->static_tree, &path);
+    neap_statics_follow(physics, &path);
     neap_tree_follow(&physics->moving_tree, &path);
     uint32_t count = order_hits(physics);
     return cast->all || !count ? count : 1;

@@ -63,12 +63,13 @@ static cpShape *make_shape(const neap_collider *collider, const neap_part *part,
 
 void neap_shapes_build(neap_collider *collider) {
     neap_body *body = collider->body;
+    uint64_t *serial = collider->reserve ? &collider->reserve->serial : &collider->physics->serial;
     collider->shapes = neap_alloc(collider->parts.count, sizeof *collider->shapes);
     for (size_t i = 0; i < collider->parts.count; i++) {
         double thickness;
         cpShape *made = make_shape(collider, &collider->parts.items[i], &thickness);
         if (!made) continue;
-        made->hashid = (cpHashValue)++collider->physics->serial;
+        made->hashid = (cpHashValue)++ * serial;
         neap_shape *shape = &collider->shapes[collider->shape_count++];
         *shape = (neap_shape){.cp = made, .collider = collider, .body = body, .core = cpfmax(thickness / 2, 0.01)};
         if (body->mode != NEAP_STATIC) NEAP_ENLIST(body->shapes, shape, body_place);
@@ -78,11 +79,13 @@ void neap_shapes_build(neap_collider *collider) {
 
 static neap_tree *tree_of(const neap_shape *shape) {
     neap_physics *physics = shape->body->physics;
+    if (shape->collider->reserve) return &shape->collider->reserve->tree;
     return shape->body->mode == NEAP_STATIC ? &physics->static_tree : &physics->moving_tree;
 }
 
-static void note_change(const neap_shape *shape) {
+void neap_shape_note_change(const neap_shape *shape) {
     neap_physics *physics = shape->body->physics;
+    if (shape->collider->reserve && shape != &shape->collider->reserve->stand_in) return;
     if (shape->body->mode == NEAP_STATIC && !shape->collider->material.is_trigger)
         physics->changed_scenery[physics->scenery_changes++ % NEAP_CHANGES_KEPT] = shape->room;
 }
@@ -91,7 +94,7 @@ static void file(neap_shape *shape, cpBB needed, cpVect motion) {
     neap_tree *tree = tree_of(shape);
     if (shape->leaf) {
         neap_tree_remove(tree, shape->leaf);
-        note_change(shape);
+        neap_shape_note_change(shape);
     }
     if (shape->body->mode == NEAP_STATIC) {
         /* Most never move. One that has moved once is likely to go on. */
@@ -101,8 +104,8 @@ static void file(neap_shape *shape, cpBB needed, cpVect motion) {
         shape->room = neap_bounds_grown(neap_bounds_swept(needed, ahead), ELBOW_ROOM);
     }
     shape->leaf = neap_tree_insert(tree, shape, shape->room);
-    note_change(shape);
-    NEAP_ENLIST(shape->body->physics->moved, shape, moved_place);
+    neap_shape_note_change(shape);
+    if (!shape->collider->reserve) NEAP_ENLIST(shape->body->physics->moved, shape, moved_place);
 }
 
 void neap_shape_update(neap_shape *shape) {
@@ -124,7 +127,7 @@ void neap_shape_destroy(neap_shape *shape) {
     neap_physics *physics = shape->body->physics;
     while (shape->links) neap_link_destroy(physics, shape->links);
     neap_tree_remove(tree_of(shape), shape->leaf);
-    note_change(shape);
+    neap_shape_note_change(shape);
     NEAP_DELIST(physics->moved, shape, moved_place);
     NEAP_DELIST(shape->body->shapes, shape, body_place);
     cpShapeFree(shape->cp);

@@ -5,6 +5,7 @@ local C = require "neap.c"
 local solids = {}
 
 local SIDE = C.NEAP_REGION_SIDE
+local MOST_EAGER_REGIONS = 16 -- A layer that is larger gets its shapes where and when they are needed.
 local found = ffi.gc(ffi.new("neap_solids"), C.neap_solids_free) --[[@as any]]
 local rules = ffi.new("neap_solid_rules") --[[@as any]]
 local listed = ffi.new("neap_bytes") --[[@as any]]
@@ -20,6 +21,7 @@ local listed = ffi.new("neap_bytes") --[[@as any]]
 ---@field pieces { piece: any, layer: neap.MapLayer, one_way: boolean }[]
 ---@field regions table<neap.MapLayer, table<number, neap.SolidRegion>>
 ---@field stale neap.SolidRegion[]
+---@field is_lazy table<neap.MapLayer, boolean>
 
 ---Physics is loaded only for a map that needs it.
 ---@return any
@@ -48,6 +50,7 @@ local function piece_for(state, region, one_way)
   local piece = region.pieces[one_way]
   if piece then return piece end
   piece = geometry().new(state.slot, material(state, region.layer, one_way))
+  if state.solids.is_lazy[region.layer] then piece:set_lazy() end
   if state.is_running then piece:set_running(true) end
   region.pieces[one_way] = piece
   table.insert(state.solids.pieces, { piece = piece, layer = region.layer, one_way = one_way })
@@ -98,7 +101,9 @@ local function build_layer(state, layer)
   if layer.kind == "objects" then return build(state, assert(region_at(state, layer, 0, 0))) end
   C.neap_tilemap_regions(state.tilemap, layer.index, listed)
   local cells = ffi.cast("neap_map_cell *", listed.data) --[[@as any]]
-  for i = 0, tonumber(listed.size) / ffi.sizeof("neap_map_cell") - 1 do
+  local count = tonumber(listed.size) / ffi.sizeof("neap_map_cell")
+  state.solids.is_lazy[layer] = count > MOST_EAGER_REGIONS
+  for i = 0, count - 1 do
     build(state, assert(region_at(state, layer, cells[i].x, cells[i].y)))
   end
   C.neap_bytes_free(listed)
@@ -108,7 +113,7 @@ end
 ---@param state neap.Tilemap
 function solids.build(state)
   if state.solids then solids.tell(state, "free") end
-  state.solids = { pieces = {}, regions = {}, stale = {} }
+  state.solids = { pieces = {}, regions = {}, stale = {}, is_lazy = {} }
   for _, layer in ipairs(state.map and state.map.layers or {}) do
     local solid = layer.settings.Solid
     local may_collide = solid or solid == nil and state.map.has_tile_shapes

@@ -52,6 +52,9 @@ function Piece:add_polygon(xy, count)
   if count > 2 then self:add_chain({ xy[2 * count - 2], xy[2 * count - 1], xy[0], xy[1] }, 2) end
 end
 
+---For scenery of which most is never visited: its shapes are made when something comes near.
+function Piece:set_lazy() C.neap_collider_set_lazy(self.handle) end
+
 function Piece:clear() C.neap_collider_clear(self.handle) end
 
 ---@param material table
