@@ -129,6 +129,35 @@ describe("an animator", function()
     Test.Equal({ take(), animator.IsAlive }, { "", false })
   end)
 
+  it("warns once of a sheet that no Sprite draws, and draws when there is one", function()
+    Test.SetFile("assets/cells.json", '{ "frames": [{ "frame": { "x": 8, "y": 0, "w": 4, "h": 4 } }] }')
+    local entity =
+      Entity.Spawn({ Position = { 50, 50 }, Components = { { Type = "Animator", Sheet = "assets/cells.json" } } })
+    Test.Step(3)
+    Test.Equal(support.warnings("has no Sprite"), 1)
+    entity:AddComponent("Sprite")
+    Test.Step()
+    Test.Equal({ Test.Pixel(50, 50) }, { 0, 0, 255 })
+  end)
+
+  it("keeps its own time among others that come and go", function()
+    local clips, live = { run = { Frames = { 1, 2, 3, 4, 5 }, Fps = 7, Loop = true } }, {}
+    for _ = 1, 300 do
+      local animator = Entity.Spawn({}):AddComponent("Animator", { Clips = clips, Clip = "run" })
+      table.insert(live, { animator = animator, sixtieths = 0 })
+      local chosen = math.random(#live)
+      animator = live[chosen].animator
+      animator.Speed, animator.Enabled, animator.IsPlaying = math.random(0, 3), math.random(4) > 1, math.random(4) > 1
+      if math.random(3) == 1 then table.remove(live, chosen).animator.Entity:Destroy() end
+      Test.Step()
+      for _, each in ipairs(live) do
+        animator = each.animator
+        each.sixtieths = each.sixtieths + (animator.Enabled and animator.IsPlaying and animator.Speed or 0)
+        Test.Equal(animator.Frame, math.floor(each.sixtieths * 7 / 60) % 5 + 1)
+      end
+    end
+  end)
+
   it("warns once of an event that nobody answers", function()
     cells({ Clip = "run", Events = { run = { { Frame = 1, Message = "Footstep" } } } })
     Test.Step(10)

@@ -31,16 +31,22 @@ function clips.new(pictures, seconds, style)
   return { pictures = pictures, seconds = seconds, cycle = cycle, steps = style.passes > 0 and steps or math.huge }
 end
 
+local alike = setmetatable({}, { __mode = "v" }) ---@type table<string, neap.Clip> So that a crowd shares its clips.
+
 ---@param listed { Frames: integer[], Fps: number?, Loop: boolean? }
 ---@param sheet neap.Sheet? Times the frames when there is no `Fps`.
 ---@return neap.Clip
 function clips.from_listed(listed, sheet)
+  local key = not sheet and ("%a %s %s"):format(listed.Fps or USUAL_FPS, listed.Loop, table.concat(listed.Frames, " "))
+  if alike[key] then return alike[key] end
   local seconds = {}
   for i, picture in ipairs(listed.Frames) do
     local frame = sheet and not listed.Fps and sheet.frames[picture]
     seconds[i] = frame and frame.seconds or 1 / (listed.Fps or USUAL_FPS)
   end
-  return clips.new(listed.Frames, seconds, { passes = listed.Loop and 0 or 1 })
+  local clip = clips.new(listed.Frames, seconds, { passes = listed.Loop and 0 or 1 })
+  if key then alike[key] = clip end
+  return clip
 end
 
 ---@param by_name table<string, any>

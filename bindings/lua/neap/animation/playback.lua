@@ -14,14 +14,13 @@ local SLACK = 1e-9 -- Seconds. Ten steps of a sixtieth must reach a sixth, howev
 ---@class neap.Animator The state of the component, with its properties.
 ---@field entity any
 ---@field is_running boolean
+---@field place integer In the lists of this module.
 ---@field is_freed boolean?
 ---@field sheet neap.Sheet?
 ---@field clips table<string, neap.Clip>
 ---@field events table<string, table<integer, { Message: string, Argument: any }[]>> By clip and frame.
 ---@field clip neap.Clip?
 ---@field step integer How many frames of the clip came before this one.
----@field elapsed number Seconds spent on this one.
----@field seconds number How long this one lasts.
 ---@field is_finished boolean
 ---@field is_unannounced boolean This frame's events are still to be sent.
 ---@field jumps integer Counts the times that a script moved it, which ends the advance that it interrupts.
@@ -29,6 +28,16 @@ local SLACK = 1e-9 -- Seconds. Ten steps of a sixtieth must reach a sixth, howev
 ---@field sprite any
 ---@field finished Event?
 ---@field [string] any
+
+local all = {} ---@type neap.Animator[] In creation order.
+
+-- In most steps an animator only counts down, which these dense lists let it do without touching its state.
+local seconds_left = {} ---@type number[] Of the frame that it is on.
+local speeds = {} ---@type (number|false)[] 0 while it stands still; false when its state must be looked at.
+
+---To be called when anything changes that decides whether, or how fast, it plays.
+---@param state neap.Animator
+function playback.wake(state) speeds[state.place] = false end
 
 ---@param state neap.Animator
 ---@return integer frame
@@ -64,7 +73,7 @@ function playback.show(state)
     state.sprite = sprite
   end
   state.is_shown = sprite ~= nil
-  if not sprite then return end
+  if not sprite then return playback.wake(state) end
   local picture = state.clip and state.clip.pictures[frame_of(state)] or 1
   local sheet = state.sheet
   if sheet then
@@ -74,6 +83,7 @@ function playback.show(state)
     sprites.show_placeholder(sprite)
   elseif state.FrameSize then
     state.is_shown = show_cell(state, sprite, picture)
+    if not state.is_shown then playback.wake(state) end
   elseif state.clip and sprite.Image then
     log.warn_once(("Animator: it has no FrameSize by which to cut %s into cells"):format(sprite.Image))
   end
@@ -85,12 +95,26 @@ local show = playback.show
 ---@param wanted integer? The first that the clip plays, unless it has this one.
 function playback.seek(state, wanted)
   local clip = state.Clip and state.clips[state.Clip] or nil
-  state.clip, state.step, state.elapsed = clip, 0, 0
+  state.clip, state.step = clip, 0
   state.is_finished, state.is_unannounced, state.jumps = false, true, state.jumps + 1
   for i = 1, clip and wanted and #clip.pictures or 0 do
     if clip and clip.cycle[i] == wanted then state.step = i - 1 end
   end
-  state.seconds = clip and clip.seconds[frame_of(state)] or 0
+  seconds_left[state.place], speeds[state.place] = clip and clip.seconds[frame_of(state)] or 0, false
+end
+
+---Goes to where it was, as nearly as it can, in clips that have been replaced.
+---@param state neap.Animator
+function playback.keep_place(state)
+  local old, step, is_finished, is_unannounced = state.clip, state.step, state.is_finished, state.is_unannounced
+  local was_on = old and frame_of(state)
+  local elapsed = old and old.seconds[was_on] - seconds_left[state.place]
+  playback.seek(state, was_on)
+  local clip = state.clip
+  if not (old and clip) then return end
+  if #clip.cycle == #old.cycle and step < clip.steps then state.step = step end
+  seconds_left[state.place] = math.max(0, clip.seconds[frame_of(state)] - elapsed)
+  state.is_finished, state.is_unannounced = is_finished, is_unannounced
 end
 
 ---@param state neap.Animator
@@ -115,7 +139,7 @@ end
 
 ---@param state neap.Animator
 local function finish(state)
-  state.is_finished, state.IsPlaying = true, false
+  state.is_finished, state.IsPlaying, speeds[state.place] = true, false, false
   show(state)
   if state.finished then state.finished:Fire(state.Clip) end
 end
@@ -124,47 +148,67 @@ end
 ---@param clip neap.Clip
 local function advance(state, clip)
   if state.is_unannounced and not announce(state) then return end
-  state.elapsed = state.elapsed + clock.delta * state.Speed
-  if state.elapsed < state.seconds - SLACK then return end
+  local place = state.place
+  seconds_left[place] = seconds_left[place] - clock.delta * state.Speed
+  if seconds_left[place] > SLACK then return end
   repeat
     if state.step + 1 >= clip.steps then return finish(state) end
-    state.elapsed, state.step = state.elapsed - state.seconds, state.step + 1
-    state.seconds = clip.seconds[frame_of(state)]
+    state.step = state.step + 1
+    seconds_left[place] = seconds_left[place] + clip.seconds[frame_of(state)]
     if not announce(state) then return end
-  until state.elapsed < state.seconds - SLACK
+  until seconds_left[place] > SLACK
   show(state)
 end
 
-local all = {} ---@type neap.Animator[] In creation order.
+---@param state neap.Animator
+local function attend(state)
+  local plays = state.is_running and state.clip and state.IsPlaying
+  speeds[state.place] = plays and state.Speed or 0
+  if plays then advance(state, state.clip) end
+  if not state.is_running or state.is_shown then return end
+  show(state)
+  if state.Sheet and not state.sprite then
+    log.warn_once(("Animator: %s is not drawn, because its entity has no Sprite"):format(state.Sheet))
+  end
+end
+
+frame.on("animate", function()
+  local delta = clock.delta
+  for i = 1, #all do
+    local speed = speeds[i]
+    local left = speed and seconds_left[i] - delta * speed or 0
+    if left > SLACK then
+      seconds_left[i] = left
+    elseif speed ~= 0 then
+      attend(all[i])
+    end
+  end
+end)
+
 local has_freed = false
 
 local function drop_freed()
   local kept = 0
   for i = 1, #all do
-    local state = all[i]
-    all[i] = nil
+    local state, left, speed = all[i], seconds_left[i], speeds[i]
+    all[i], seconds_left[i], speeds[i] = nil, nil, nil
     if not state.is_freed then
       kept = kept + 1
-      all[kept] = state
+      all[kept], seconds_left[kept], speeds[kept], state.place = state, left, speed, kept
     end
   end
   has_freed = false
 end
-
-frame.on("animate", function()
-  for i = 1, #all do
-    local state = all[i]
-    if state.is_running and state.clip and state.IsPlaying then advance(state, state.clip) end
-    if state.is_running and not state.is_shown then show(state) end
-  end
-end)
 
 frame.on("end", function()
   if has_freed then drop_freed() end
 end)
 
 ---@param state neap.Animator
-function playback.add(state) all[#all + 1] = state end
+function playback.add(state)
+  local place = #all + 1
+  all[place], seconds_left[place], speeds[place], state.place = state, 0, false, place
+end
 
 ---@param state neap.Animator
 function playback.remove(state)

@@ -97,18 +97,9 @@ end
 ---Takes up new clips, and keeps the place in the one that is playing.
 ---@param state neap.Animator
 local function refresh(state)
-  local old, elapsed, is_finished, is_unannounced = state.clip, state.elapsed, state.is_finished, state.is_unannounced
-  local step, frame = state.step, old and playback.frame(state)
   load_clips(state)
   if not awaits_sheet(state) and not state.clips[state.Clip] then state.Clip = nil end
-  playback.seek(state, frame)
-  local clip = state.clip
-  if old and clip then
-    if #clip.cycle == #old.cycle and step < clip.steps then state.step = step end
-    state.seconds = clip.seconds[playback.frame(state)]
-    state.elapsed = math.min(elapsed, state.seconds)
-    state.is_finished, state.is_unannounced = is_finished, is_unannounced
-  end
+  playback.keep_place(state)
   state.name = state.Clip
   if state.entity.IsAlive then playback.show(state) end
 end
@@ -121,7 +112,10 @@ end)
 
 -- A saved image may have another number of cells in a row.
 files.on_changes(function()
-  playback.each(function(state) state.is_shown = false end)
+  playback.each(function(state)
+    state.is_shown = false
+    playback.wake(state)
+  end)
 end)
 
 ---@param state neap.Animator
@@ -132,9 +126,17 @@ local function play(state, name, restart)
   if name and not state.clips[name] and not awaits_sheet(state) then return no_such_clip(name, state.clips) end
   local goes_on = name == state.name and not state.is_finished and not restart
   state.Clip, state.name, state.IsPlaying = name, name, true
-  if goes_on then return end
+  if goes_on then return playback.wake(state) end
   playback.seek(state)
   if name then playback.show(state) end
+end
+
+---@param state neap.Animator
+---@param on boolean
+---@return string? problem
+local function set_playing(state, on)
+  playback.wake(state)
+  return on and play(state, state.Clip) or nil
 end
 
 ---@param state neap.Animator
@@ -169,7 +171,7 @@ return {
     { "Clips", clips.CLIPS, default = {}, set = refresh },
     { "FrameSize", kinds.optional(FRAME_SIZE), set = playback.show },
     { "Events", clips.EVENTS, default = {}, set = set_events },
-    { "Speed", kinds.range(0, 100), default = 1 },
+    { "Speed", kinds.range(0, 100), default = 1, set = playback.wake },
     { "Clip", kinds.optional(kinds.string), set = function(state, name) return play(state, name) end },
     { "Frame", kinds.optional(clips.FRAME), get = playback.frame, set = set_frame },
     {
@@ -177,7 +179,7 @@ return {
       kinds.bool,
       default = true,
       get = function(state) return state.IsPlaying and state.Clip ~= nil end,
-      set = function(state, on) return on and play(state, state.Clip) or nil end,
+      set = set_playing,
     },
     { "Finished", kinds.data, readonly = true, saved = false, get = finished_event },
   },
@@ -200,14 +202,15 @@ return {
   end,
   create = function(state)
     state.jumps = 0
+    playback.add(state)
     load_clips(state)
     index_events(state)
     playback.seek(state, state.Frame)
     -- A given frame was reached before, as in a snapshot; and a clip that stands on its last one has ended.
     state.is_unannounced, state.name, state.is_shown = not state.Frame, state.Clip, false
     state.is_finished = not state.IsPlaying and state.clip ~= nil and state.step + 1 >= state.clip.steps
-    playback.add(state)
   end,
+  running = playback.wake,
   added = playback.show,
   free = playback.remove,
 }
