@@ -87,6 +87,15 @@ BAD = {
           self:GetComponent("Animater") -- ! did you mean "Animator"
           print(Time.DeltaTime) -- ! Time has no property
           print(Input.Axis("left", "rigth")) -- ! rigth
+          Entity.Spawn({ Postion = self.at, -- ! did you mean "Position"
+            Rotation = "half", -- ! expected a finite number
+            Children = { { Name = 7 } }, -- ! expected a string
+            Components = { { Type = "Sprite", Flash = self.flash,
+              Sise = self.size, -- ! did you mean "Size"
+              Pivot = Vec3(1, 2, -0.5) }, -- ! Sprite.Pivot
+              { Type = "Hero", speed = "fast", own = 1 } } }) -- ! Hero.speed
+          self.Entity:AddComponent("Button", { Message = "Hurtt" }) -- ! no class answers
+          Entity.Spawn(path, { Componets = {} }) -- ! did you mean "Components"
           Jobs.Run("nowhere", "Sum") -- ! nowhere
         end
     """,
@@ -124,6 +133,10 @@ GOOD = {
           local Time = { Left = 3 }
           local spell = { Type = "fire", Icon = "assets/icons/" .. Time.Left .. ".png" }
           Scene.Load(("assets/level%d.json"):format(2))
+          Entity.Spawn { Id = "me", Active = false, Scale = { 1e-3, -.5 }, Name = ok and "a" or "b", Components = {
+            { Type = "Shot", done = function(a, b) local c, d = a, b; Sise = c end, speed = 0x10 * 2 },
+            { Type = "Camera", Follow = "me", Offset = Vec2(1, 2):Rotated(1), Bounds = { 0, 0, ok, 9 } },
+          } }
           Input.Bind("Dash", { "x" })
           print(Input.Pressed("Dash"), io.open("assets/optional.json"), require("table.new"), spell.Input.Anything)
         end

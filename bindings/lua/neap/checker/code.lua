@@ -4,8 +4,10 @@ local actions = require "neap.input.actions"
 local builtins = require "neap.world.builtins"
 local check = require "neap.check"
 local classes = require "neap.world.classes"
+local descriptions = require "neap.checker.descriptions"
 local files = require "neap.files"
 local sources = require "neap.checker.sources"
+local tables = require "neap.checker.tables"
 
 local code = {}
 
@@ -155,6 +157,22 @@ local function check_call(scan, at)
   if word == "require" and not sources.is_member(source, at) then return problem_with_module(argument) end
 end
 
+---@param scan neap.Scan
+---@param at integer A function's name.
+local function check_description_argument(scan, at)
+  local source = scan.source
+  local name = dotted(source, at)
+  local adds = source.words[at] == "AddComponent" and source.words[at - 1] == ":"
+  if not adds and (name ~= "Entity.Spawn" and name ~= "Scene.Load" or scan.declared[source.words[at - 2]]) then
+    return
+  end
+  local arguments = source.words[at + 1] == "(" and tables.items(source, at + 1) or { { first = at + 1 } }
+  local last = arguments[1] and arguments[#arguments].first
+  if adds then return descriptions.check_properties(scan, sources.argument(source, at), last) end
+  if name == "Scene.Load" then return descriptions.check_scene(scan, last) end
+  descriptions.check_entity(scan, last)
+end
+
 ---A path that is compared, formatted or opened by the script itself need not be a file.
 ---@param scan neap.Scan
 ---@param at integer
@@ -176,7 +194,9 @@ local function check_source(scan)
     elseif word == "Type" and is_component_type(scan, at) then
       local name = sources.literal(source, at + 2)
       problem = name and problem_with_type(scan.game, name)
+      descriptions.check_component(scan, openers[#openers])
     elseif word:find("^[%a_]") then
+      check_description_argument(scan, at)
       problem = check_call(scan, at)
     else
       check_path(scan, at)

@@ -15,6 +15,10 @@ function sorts.looks_like_an_asset(text)
   return extension ~= nil and EXTENSIONS:find(" " .. extension:lower() .. " ", 1, true) ~= nil
 end
 
+---@param key string
+---@return boolean
+function sorts.is_description_key(key) return DESCRIPTION_KEYS:find(" " .. key .. " ", 1, true) ~= nil end
+
 ---@param data table
 ---@param known string
 ---@return boolean

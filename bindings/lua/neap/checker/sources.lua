@@ -10,6 +10,7 @@ local sources = {}
 ---@field text string
 ---@field words string[]
 ---@field starts integer[]
+---@field lines integer[]? By token.
 ---@field defines_classes boolean?
 
 ---@class neap.GameText
@@ -42,11 +43,22 @@ function sources.argument(source, at)
 end
 
 ---@param source neap.Source
+---@return integer[]
+local function lines_of_tokens(source)
+  local lines, line, from = {}, 1, 1
+  for at, start in ipairs(source.starts) do
+    line = line + select(2, source.text:sub(from, start - 1):gsub("\r\n", "\n"):gsub("[\r\n]", ""))
+    lines[at], from = line, start
+  end
+  return lines
+end
+
+---@param source neap.Source
 ---@param at integer
 ---@return string place "file:line"
 function sources.place(source, at)
-  local _, breaks = source.text:sub(1, source.starts[at]):gsub("\r\n", "\n"):gsub("[\r\n]", "")
-  return source.path .. ":" .. breaks + 1
+  source.lines = source.lines or lines_of_tokens(source)
+  return source.path .. ":" .. source.lines[at]
 end
 
 ---@param source neap.Source
