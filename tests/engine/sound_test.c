@@ -22,11 +22,6 @@ static const struct {
     {SF_FORMAT_FLAC | SF_FORMAT_PCM_16, 44100, 2},
 };
 
-/* libsndfile 1.2 leaks this when it refuses an Ogg file's headers, and gives no handle to free it by. */
-/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): LeakSanitizer looks for this name. */
-__attribute__((visibility("default"))) const char *__lsan_default_suppressions(void) { return "leak:vorbis_info_init"; }
-/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
-
 static neap_mixer *mixer;
 static int16_t output[SECOND][2];
 

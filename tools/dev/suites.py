@@ -75,8 +75,9 @@ def threaded(suites, build):
 
 def environment(preset, build):
     # A status of their own tells the sanitizers' findings from the player's own failures.
+    # Up to GCC 13, the leak check can crash on the thread-local storage of a library loaded late, as Mesa is.
     return {
-        "ASAN_OPTIONS": "exitcode=99",
+        "ASAN_OPTIONS": "exitcode=99:intercept_tls_get_addr=0",
         "UBSAN_OPTIONS": "exitcode=99:print_stacktrace=1",
         "LSAN_OPTIONS": f"print_suppressions=0:suppressions='{ROOT}/tests/leaks.supp'",
         "TSAN_OPTIONS": "exitcode=99:halt_on_error=1",
