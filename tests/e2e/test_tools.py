@@ -7,7 +7,7 @@ from harness import GameTest
 SETTINGS = {"Size": [960, 540], "Watchdog": 0}
 HEADER, SELECTED, WARNING, ACCENT = (32, 37, 47), (47, 93, 158), (240, 192, 99), (108, 178, 255)
 RED, BLUE, BLACK = (255, 0, 0), (0, 0, 255), (0, 0, 0)
-CONTROLS, CONSOLE = 840, (300, 525)
+CONTROLS, CONSOLE, BOX_BETWEEN_PANELS = 840, (300, 525), (410, 145)
 
 # Prints whatever changes, and whatever input reaches it.
 BOX = """
@@ -87,7 +87,8 @@ class Tools(GameTest):
     def select_box(self, window):
         window.expect_pixel(400, 220, RED)
         self.open_workbench(window)
-        window.click(400, 220)
+        window.expect_pixel(*BOX_BETWEEN_PANELS, RED)
+        window.click(*BOX_BETWEEN_PANELS)
         window.expect_pixel(200, 67, SELECTED)
 
     def enter(self, window, text):
@@ -114,7 +115,7 @@ class Tools(GameTest):
         window.expect("shouted")
         window.click(CONTROLS, row(21))
         self.enter(window, "#0000ff")
-        window.expect_pixel(400, 220, BLUE)
+        window.expect_pixel(*BOX_BETWEEN_PANELS, BLUE)
         window.click(CONTROLS, row(12))
         window.expect_pixel(940, row(13), SELECTED)
         window.click(CONTROLS, row(14))
@@ -146,11 +147,25 @@ class Tools(GameTest):
 
         window.key("F5")
         window.expect("ready")
+        window.expect_pixel(400, 220, RED)
         self.open_workbench(window)
         window.key("Up", "ctrl+Left", "ctrl+Left", "shift+End")
         self.enter(window, "6 * 7)")
         window.expect("^42$")
         self.assert_no_errors(window)
+
+    def test_a_replay_makes_the_same_edits_and_looking_changes_nothing(self):
+        game, replay = self.game(main=BOX, settings=SETTINGS), self.folder() / "edited.replay"
+        window = self.window(game, "--record", replay)
+        self.select_box(window)
+        window.key("F2", "F3")
+        window.click(CONTROLS, row(13))
+        window.expect("^120 walk true")
+        window.click(*CONSOLE)
+        self.enter(window, "it:GetComponent('Main').speed = math.random(100)")
+        window.expect(r"^\d\d?0? walk true")
+        self.assert_no_errors(window)
+        self.assertEqual(self.headless(game, "--replay", replay, "--replay-edits").stdout, window.stdout)
 
     def test_an_endless_command_is_ended(self):
         window = self.window(self.game(main=BOX, settings={**SETTINGS, "Watchdog": 1}))

@@ -16,7 +16,7 @@ local COLORS =
 
 local frames = {} ---@type { steps: number[], classes: neap.ClassTime[], drawn: neap.ClassTime[] }[] Oldest first.
 local summary = { steps = {}, classes = {}, mean = 0, worst = 0 }
-local memory, draw_calls, frames_heard = 0, 0, 0
+local draw_calls, frames_heard = 0, 0 -- The second counts from the last summary.
 local hide, stop_listening ---@type function?, function
 
 ---@param values number[]
@@ -60,10 +60,9 @@ end
 ---@type neap.SampleListener
 local listener = {
   frame = function(sample)
-    if frames_heard % FRAMES_AVERAGED == 1 or context.player.paused then summarise() end
     if #frames == FRAMES_SHOWN then table.remove(frames, 1) end
     frames[#frames + 1] = { steps = { unpack(sample.steps) }, classes = sample.classes, drawn = {} }
-    memory, frames_heard = sample.memory, frames_heard + 1
+    frames_heard = frames_heard + 1
   end,
   picture = function(sample)
     local frame = frames[#frames]
@@ -71,6 +70,10 @@ local listener = {
       frame.steps[DRAWING], frame.drawn = sample.seconds, sample.classes
     end
     draw_calls = sample.draw_calls
+    if frames_heard >= math.min(#frames, FRAMES_AVERAGED) / 2 or context.player.paused and frames_heard > 0 then
+      summarise()
+      frames_heard = 0
+    end
   end,
 }
 
@@ -128,7 +131,7 @@ local function draw(width, height)
   paint.cut(body, "top", 4)
   draw_graph(paint.cut(body, "top", GRAPH_HEIGHT))
   paint.cut(body, "top", 4)
-  draw_row(body, "Lua memory", ("%.1f MiB"):format(memory / 2 ^ 20))
+  draw_row(body, "Lua memory", ("%.1f MiB"):format(collectgarbage("count") / 1024))
   draw_row(body, "Draw calls", paint.count(draw_calls))
   draw_row(body, "Entities", paint.count(context.world.entity_count))
   draw_rule(body)

@@ -150,6 +150,7 @@ function selection.draw()
     if left then
       local right, bottom = left + width, top + height
       local corners = { corner(left, top), corner(right, top), corner(right, bottom), corner(left, bottom) }
+      Draw.Polygon(corners, { Color = theme.well, Outline = 3.5 })
       Draw.Polygon(corners, { Color = theme.warning, Outline = 1.5 })
     end
   end

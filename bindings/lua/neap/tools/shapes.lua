@@ -1,5 +1,6 @@
 -- F2: colliders, contacts, joints and controllers, drawn over the game.
 local Draw = require "neap.globals.Draw"
+local host = require "neap.host"
 local layout = require "neap.tools.layout"
 local paint = require "neap.tools.paint"
 local picture = require "neap.render.picture"
@@ -9,7 +10,7 @@ local theme = require "neap.tools.theme"
 local shapes = {}
 
 local KINDS = {
-  { "static", "#9aa7bdff", "static" },
+  { "static", "#c5cfe0ff", "static" },
   { "one_way", "#c9a66bff", "one way" },
   { "kinematic", "#6cb2ffff", "kinematic" },
   { "dynamic", "#7bd88fff", "dynamic" },
@@ -22,10 +23,11 @@ local KINDS = {
   { "contact", "#ff5c6cff", "contact" },
 }
 local MOST_DRAWN = 40000
+local SHADE = "#00000080" -- Thin lines are lost on a colourful game.
 
 local styles = {}
 for _, kind in ipairs(KINDS) do
-  styles[kind[1]] = { Color = kind[2], Outline = 1.5 }
+  styles[kind[1]] = { Color = kind[2], Outline = 2 }
 end
 
 local hide ---@type function?
@@ -47,6 +49,7 @@ end
 ---@param height number
 local function draw(width, height)
   local seen, count = {}, 0
+  paint.fill(paint.box(0, 0, width, height), SHADE)
   local shift_x, shift_y, scale = projection.of_world()
   local function draw_shape(kind, x1, y1, x2, y2, radius)
     seen[kind], count = true, count + 1
@@ -54,10 +57,12 @@ local function draw(width, height)
     local from = { shift_x + x1 * scale, shift_y + y1 * scale }
     if radius > 0 then return Draw.Circle(from, radius * scale, styles[kind]) end
     Draw.Line(from, { shift_x + x2 * scale, shift_y + y2 * scale }, styles[kind])
-    if kind == "contact" then Draw.Circle(from, 2.5, { Color = styles[kind].Color }) end
+    if kind == "contact" then Draw.Circle(from, 3.5, { Color = styles[kind].Color }) end
   end
   local left, top = -shift_x / scale, -shift_y / scale
-  require("neap.physics.debug").each(left, top, left + width / scale, top + height / scale, draw_shape)
+  if host.loaded["neap.physics.system"] then -- Loading it would add physics to a game that has none.
+    require("neap.physics.debug").each(left, top, left + width / scale, top + height / scale, draw_shape)
+  end
   local note = count == 0 and "No physics shape is in view" or count > MOST_DRAWN and "Too many to draw them all" or nil
   draw_legend(layout.free(width, height), seen, note)
 end

@@ -17,22 +17,23 @@ end
 
 ---@param value table
 ---@param level integer
+---@param name string? Of an engine object, whose private entries are left out.
 ---@return string
-local function contents(value, level)
+local function contents(value, level, name)
   local keys, items = {}, {}
   for key in next, value do
-    keys[#keys + 1] = key
+    if not (name and type(key) == "string" and key:find("^_")) then keys[#keys + 1] = key end
     if #keys > MOST_ITEMS then break end
   end
-  if not keys[1] then return "{}" end
-  if level > MOST_LEVELS then return "{…}" end
+  if #keys == 0 then return name or "{}" end
+  if level > MOST_LEVELS then return name or "{…}" end
   table.sort(keys, key_order)
   for i, key in ipairs(keys) do
     local is_name = type(key) == "string" and key:find("^[%a_][%w_]*$")
     local label = key == i and "" or is_name and key .. " = " or "[" .. show.value(key, level + 1) .. "] = "
     items[i] = i > MOST_ITEMS and "…" or label .. show.value(rawget(value, key), level + 1)
   end
-  return "{ " .. table.concat(items, ", ") .. " }"
+  return (name and name .. " { " or "{ ") .. table.concat(items, ", ") .. " }"
 end
 
 ---@param value any
@@ -45,7 +46,8 @@ function show.value(value, level)
   end
   local metatable = debug.getmetatable(value)
   if type(value) == "table" and not (metatable and rawget(metatable, "__tostring")) then
-    return contents(value, level or 1)
+    local name = metatable and rawget(metatable, "__name")
+    return contents(value, level or 1, type(name) == "string" and name or nil)
   end
   local ok, text = pcall(tostring, value)
   return ok and type(text) == "string" and text or type(value)

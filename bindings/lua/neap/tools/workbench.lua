@@ -1,16 +1,20 @@
 -- F1: the entities, the inspector, the console and the tasks, around the game.
+local C = require "neap.c"
 local console = require "neap.tools.console"
+local context = require "neap.context"
 local layout = require "neap.tools.layout"
 local paint = require "neap.tools.paint"
 local picture = require "neap.render.picture"
+local player = require "neap.player"
 local raw = require "neap.input.raw"
 local selection = require "neap.tools.selection"
 local theme = require "neap.tools.theme"
 local ui = require "neap.tools.ui"
+local view = require "neap.render.view"
 
 local workbench = {}
 
-local LISTENER_ORDER = -90
+local LISTENER_ORDER, LEAST_GAME_WIDTH = -90, 160
 
 ---@type table<string, { draw: fun(box: neap.Box) }>
 local PANELS = {
@@ -41,6 +45,14 @@ end
 
 local function ignore() end
 
+---Fits the game into what the panels leave, unless that is next to nothing.
+local function make_room()
+  local width, height = view.window_size()
+  local free = layout.free(width, height)
+  if free.w < LEAST_GAME_WIDTH then free = paint.box(0, 0, width, height) end
+  C.neap_display_set_margins(context.player.display, free.x, width - free.x - free.w, height - free.h)
+end
+
 ---@param dock neap.Dock
 local function draw_dock(dock)
   local shown, body = shown_panel(dock), paint.inset(dock.box, 1, 1)
@@ -62,6 +74,7 @@ end
 ---@param height number
 local function draw(width, height)
   local docks, free = layout.docks(width, height)
+  make_room() -- The window may have been resized.
   ui.begin_picture()
   ui.spot(free, {
     press = function(x, y)
@@ -78,6 +91,7 @@ end
 function workbench.toggle()
   layout.is_open = not layout.is_open
   ui.reset()
+  make_room()
   if layout.is_open then
     closers = {
       picture.overlay(theme.order.selection, selection.draw),
@@ -91,5 +105,10 @@ function workbench.toggle()
     end
   end
 end
+
+-- The window outlasts a restart.
+player.before_end(function()
+  if layout.is_open then workbench.toggle() end
+end)
 
 return workbench
