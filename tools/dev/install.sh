@@ -31,7 +31,7 @@ build  libjansson-dev       module:jansson
 build  libexpat1-dev        module:expat
 build  zlib1g-dev           module:zlib
 build  libzstd-dev          module:libzstd
-build  libzip-dev           module:libzip
+build  libpng-dev           module:libpng
 build  fonts-dejavu-core    -
 build  libgl1               -
 build  libegl1              -
@@ -43,8 +43,7 @@ test   xauth                program:xauth
 test   xdotool              program:xdotool
 test   openbox              program:openbox
 test   xclip                program:xclip
-test   dpkg-dev             -
-test   file                 -
+test   imagemagick          program:convert
 test   make                 -
 lint   python3              program:python3
 lint   git                  program:git
