@@ -4,6 +4,7 @@ local context = require "neap.context"
 local files = require "neap.files"
 local globals = require "neap.reload.globals"
 local guard = require "neap.guard"
+local kinds = require "neap.kinds"
 local refusals = require "neap.reload.refusals"
 local scripts = require "neap.scripts"
 local snapshot = require "neap.reload.snapshot"
@@ -222,16 +223,6 @@ local function apply(path, retry)
   if is_news then refusals.log(path, problem) end
 end
 
----@return string[] paths Of the scripts that have run, sorted.
-local function loaded_paths()
-  local paths = {}
-  for path in next, records do
-    paths[#paths + 1] = path
-  end
-  table.sort(paths)
-  return paths
-end
-
 ---A file that raised for want of something in another gets a second chance when that one is saved.
 ---@param paths string[]
 local function retry_dependents(paths)
@@ -242,7 +233,7 @@ local function retry_dependents(paths)
   for _, edit in ipairs(current.edits) do
     news[edit.path] = true
   end
-  for _, path in ipairs(loaded_paths()) do
+  for _, path in ipairs(kinds.sorted_keys(records)) do
     local is_due = false
     for needed in next, not current.refused[path] and records[path].needs or {} do
       is_due = is_due or news[needed]
@@ -289,7 +280,7 @@ local function wanted(path)
 end
 
 ---Applies whatever has changed in the scripts that have run, for a state that hears of no saves.
-function reload.refresh() apply_all(loaded_paths()) end
+function reload.refresh() apply_all(kinds.sorted_keys(records)) end
 
 function reload.install()
   scripts.hooks.run, scripts.hooks.wanted = run_first, wanted

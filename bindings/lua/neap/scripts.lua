@@ -3,6 +3,7 @@ local check = require "neap.check"
 local context = require "neap.context"
 local files = require "neap.files"
 local guard = require "neap.guard"
+local kinds = require "neap.kinds"
 
 local scripts = {}
 
@@ -258,14 +259,7 @@ files.on_touch(function(path)
 end)
 
 ---@return string[] names What the files under scripts/ are called, sorted.
-function scripts.type_names()
-  local names = {}
-  for name in next, type_index() do
-    names[#names + 1] = name
-  end
-  table.sort(names)
-  return names
-end
+function scripts.type_names() return kinds.sorted_keys(type_index()) end
 
 ---Loads the one NAME.lua under scripts/, unless it has been loaded. Raises if it fails to.
 ---@param name string

@@ -36,7 +36,8 @@ describe("reload: prefabs", function()
     local change = file(
       "assets/box.json",
       [[
-      { "Name": "box", "Position": [1, 2], "Components": [ { "Type": "BoxCollider", "Size": [4, 4] }, { "Type": "Sprite" } ] }
+      { "Name": "box", "Position": [1, 2],
+        "Components": [ { "Type": "BoxCollider", "Size": [4, 4] }, { "Type": "Sprite" } ] }
     ]]
     )
     local plain, placed = Entity.Spawn("assets/box.json"), Entity.Spawn("assets/box.json", { Position = { 1, 2 } })

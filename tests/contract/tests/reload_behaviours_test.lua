@@ -276,6 +276,41 @@ describe("reload: OnSimulate", function()
     Test.Equal({ boss.entrances, boss.won }, { 1, true })
   end)
 
+  it("keeps next to nothing for each step of an endless loop", function()
+    define(
+      "Guard",
+      [[
+      function C:OnSimulate()
+        while true do self.Scope:Step("walk", function() self.Scope:NextFrame() end) end
+      end
+    ]]
+    )
+    for _ = 1, 50 do
+      attach("Guard")
+    end
+    local function kibibytes_after(frames)
+      Test.Step(frames)
+      collectgarbage()
+      return collectgarbage("count")
+    end
+    local before = kibibytes_after(200)
+    assert(kibibytes_after(200) - before < 1000) -- A record for each step would take over 3,000.
+  end)
+
+  it("starts once when OnBeginSimulation failed and is mended", function()
+    local change = define(
+      "Boss",
+      [[
+      function C:OnBeginSimulation() error("typo") end
+      function C:OnSimulate() self.starts = (self.starts or 0) + 1 end
+    ]]
+    )
+    local boss = begun("Boss")
+    Test.ExpectError("typo")
+    change('error("typo")', "")
+    Test.Equal(boss.starts, 1)
+  end)
+
   it("starts when it is added, and stops when it is deleted", function()
     local change = define("Boss", "-- here")
     local boss = begun("Boss")

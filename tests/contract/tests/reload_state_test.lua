@@ -80,7 +80,8 @@ describe("reload: locals", function()
   it("keep a value that the game set to nil or false, and one that was nil at first", function()
     local M, change = load [[
       local target, armed, name = nil, true, "a"
-      return { Set = function() target, armed, name = 5, false, nil end, Get = function() return target, armed, name end }
+      return { Set = function() target, armed, name = 5, false, nil end,
+               Get = function() return target, armed, name end }
     ]]
     M.Set()
     change("local", "-- moved\nlocal")
@@ -354,7 +355,8 @@ describe("reload: saves", function()
 
   it("name the line of any error, and say what Lua writes instead of another language's habit", function()
     load "return {}"
-    for text, expected in pairs({ ["error({})"] = "", ['error("bare", 0)'] = "bare", ["if 1 != 2 then end"] = '"~="' }) do
+    local cases = { ["error({})"] = "table", ['error("bare", 0)'] = "bare", ["if 1 != 2 then end"] = '"~="' }
+    for text, expected in pairs(cases) do
       save(PATH, "\n" .. text)
       support.contains(Test.ExpectError("subject.lua:2"), expected)
     end
@@ -396,7 +398,8 @@ describe("reload: saves", function()
         "#!/usr/bin/env neap",
         "local M = { inner = {}, text = [==[ end ]] function( ]==], 'it\\'s -- local' } --[[ function",
         "end ]] local a, b; local c <eq> 1e-3",
-        "function M.inner:Method(x, ...) return self, x, select('#', ...) end function M.Line() return debug.getinfo(1).currentline end",
+        "function M.inner:Method(x, ...) return self, x, select('#', ...) end "
+          .. "function M.Line() return debug.getinfo(1).currentline end",
         "goto skip; do local unused end ::skip:: repeat local z = function() return a, b end until z",
         "if c then return M end -- no line break",
       }, "\r\n")

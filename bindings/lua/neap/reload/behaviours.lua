@@ -91,7 +91,7 @@ end
 local function needs_start(behaviour)
   local run, fn = simulation.runs[behaviour.__slot], getmetatable(behaviour).flat.OnSimulate
   if run then return run.status == "failed" or run.status == "running" and run.fn ~= fn end
-  return fn ~= nil and bit.band(context.world.components[behaviour.__slot].stages, C.NEAP_STAGE_BEGUN) ~= 0
+  return fn ~= nil and bit.band(context.world.components[behaviour.__slot].stages, C.NEAP_STAGE_SIMULATED) ~= 0
 end
 
 ---@param count integer

@@ -113,7 +113,7 @@ end
 
 ---@param journal neap.reload.Definitions
 ---@param class neap.Class
----@return neap.reload.ClassState state The merged members, with the base and the order of fields that the file now gives.
+---@return neap.reload.ClassState state The merged members, with the new base and order of fields.
 local function merged_state(journal, class)
   local members, left = journal.found[class].members, journal.left[class]
   local declared = { unpack(left.declared) }

@@ -127,15 +127,13 @@ end
 ---@param new neap.Part
 ---@return any[] keys That either gives, in a fixed order.
 local function keys_of(old, new)
-  local keys, seen = {}, {}
+  local given = {}
   for _, source in ipairs({ old.values, new.values, old.references or {}, new.references or {} }) do
     for key in next, source do
-      if not seen[key] then keys[#keys + 1] = key end
-      seen[key] = true
+      given[key] = type(key) == "string" or nil
     end
   end
-  table.sort(keys)
-  return keys
+  return kinds.sorted_keys(given)
 end
 
 ---@param component any

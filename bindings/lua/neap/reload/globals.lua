@@ -13,7 +13,7 @@ local PREFIX = "_G."
 
 ---@class neap.reload.GlobalsJournal
 ---@field before table<string, any>
----@field contents table<string, table<neap.reload.Node, table>> For each of the file's globals, its tables as they were.
+---@field contents table<string, table<neap.reload.Node, table>> By global of the file: its tables as they were.
 ---@field outer neap.reload.GlobalsJournal? Of the file that required this one.
 
 local innermost ---@type neap.reload.GlobalsJournal?

@@ -49,7 +49,8 @@ local function heading_of(problem)
   return problem.count > 1 and place .. "   ×" .. paint.count(problem.count) or place
 end
 
-local wrapped = setmetatable({}, { __mode = "k" }) ---@type table<neap.reload.Problem, { width: number, lines: string[] }>
+---@type table<neap.reload.Problem, { width: number, lines: string[] }>
+local wrapped = setmetatable({}, { __mode = "k" })
 
 ---@param problem neap.reload.Problem
 ---@param width number

@@ -64,7 +64,7 @@ end
 
 ---@param taken neap.reload.Snapshot
 ---@param by "key"|"label"
----@return table<string, neap.reload.Node|false> functions The unpaired ones, with false where several answer to one name.
+---@return table<string, neap.reload.Node|false> functions The unpaired ones, with false where several share a name.
 ---@return string[] names
 local function functions_by(taken, by)
   local found, names = {}, {}
@@ -92,7 +92,8 @@ end
 function pairing.run(edit)
   local base, fresh = edit.base, edit.fresh
   local queues, taken = { {}, {}, {}, {}, {} }, { 0, 0, 0, 0, 0 }
-  local keyed_by = {} ---@type table<neap.reload.Node, neap.reload.Node[]> The paired tables that have an unpaired node as a key.
+  ---@type table<neap.reload.Node, neap.reload.Node[]> The paired tables that have an unpaired node as a key.
+  local keyed_by = {}
 
   ---@param old any
   ---@param new any

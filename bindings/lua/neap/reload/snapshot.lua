@@ -8,7 +8,7 @@ local snapshot = {}
 ---@field kind "table"|"class"|"function"|"cell"
 ---@field live any What stands for it in the running game; for a cell, a function that has it as an upvalue.
 ---@field index integer? Which upvalue.
----@field entries table A table's contents, a function's cells by name, a cell's `value`. Nodes stand for what they copy.
+---@field entries table A table's contents, a function's cells by name, a cell's `value`. Each is a node or a value.
 ---@field length integer How many of the entries make a list.
 ---@field degree integer How many entries refer to it.
 ---@field partner neap.reload.Node? While a reload is merged: the same thing in the other version.

@@ -45,7 +45,8 @@ function versions.compile(path, source)
   -- The additions can take a huge file past one of Lua's limits. Its locals are then found through its functions alone.
   local maker = scripts.compile(path, outline.instrument(outline.of(source)))
   local top = bytecode.with_mutable_upvalues(maker or plain)
-  return { source = source, top = maker and top(note) or top, instrumented = maker ~= nil, locals = locals, made = made }
+  if maker then top = top(note) end
+  return { source = source, top = top, instrumented = maker ~= nil, locals = locals, made = made }
 end
 
 ---Works out what `version` is compared by. Most files are never saved, so this waits until one is.

@@ -1,4 +1,5 @@
 -- Remembers how far an OnSimulate has come through its Steps, so that a restart after an edit returns there.
+local kinds = require "neap.kinds"
 local scopes = require "neap.tasks.scopes"
 
 ---One run of OnSimulate or of a Step in it.
@@ -42,12 +43,8 @@ end
 ---@param bookmark neap.Bookmark
 ---@return neap.Bookmark[]
 local function take_unmet(bookmark)
-  local names, unmet = {}, {}
-  for name in next, bookmark.earlier or {} do
-    names[#names + 1] = name
-  end
-  table.sort(names)
-  for _, name in ipairs(names) do
+  local unmet = {}
+  for _, name in ipairs(kinds.sorted_keys(bookmark.earlier or {})) do
     local queue = bookmark.earlier[name]
     for i = #queue, 1, -1 do
       unmet[#unmet + 1] = queue[i]
@@ -75,6 +72,28 @@ function bookmarks.rewind(bookmark)
   bookmark.steps, bookmark.earlier = {}, earlier
 end
 
+---@param bookmark neap.Bookmark
+---@return boolean
+local function holds_registrations(bookmark)
+  for _, step in ipairs(bookmark.steps) do
+    if holds_registrations(step) then return true end
+  end
+  return next(bookmark.registrations) ~= nil
+end
+
+local bare = setmetatable({}, { __mode = "v" }) ---@type table<string, neap.Bookmark> By name.
+
+---A loop may go through its steps for hours, so those that returned nothing and left nothing share one record.
+---@param steps neap.Bookmark[]
+local function shrink_last(steps)
+  local last = steps[#steps]
+  if not (last and last.outcome) or holds_registrations(last) then return end
+  if last.steps[1] then last.steps = {} end
+  if last.outcome.count > 0 then return end
+  local shared = bare[last.name] or last
+  bare[last.name], steps[#steps] = shared, shared
+end
+
 ---Begins a Step. If it has an `outcome`, it is to be skipped.
 ---@param parent neap.Bookmark
 ---@param name string
@@ -83,6 +102,7 @@ end
 function bookmarks.enter(parent, name, caller)
   local queue = parent.earlier and parent.earlier[name]
   local step = queue and table.remove(queue) or bookmarks.new()
+  shrink_last(parent.steps)
   step.name, parent.steps[#parent.steps + 1] = name, step
   if caller == parent.task then parent.latest = step end
   if step == parent.goal then
