@@ -1,3 +1,4 @@
+---@class Coin: Behaviour
 local Coin = Behaviour("Coin")
 Coin.spin = Field.Float(2)
 

@@ -1,4 +1,6 @@
 -- Edit this file and save it while the game runs.
+
+---@class Hero: Behaviour
 local Hero = Behaviour("Hero")
 Hero.jumpSpeed = Field.Float(420)
 
