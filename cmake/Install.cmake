@@ -20,6 +20,7 @@ configure_file(packaging/neap.1.in "${NEAP_GENERATED}/neap.1" @ONLY)
 install(FILES "${NEAP_GENERATED}/neap.1" DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")
 install(FILES packaging/NOTICES.txt TYPE DOC)
 install(DIRECTORY docs/ DESTINATION "${CMAKE_INSTALL_DOCDIR}/manual")
+install(DIRECTORY examples/shooter examples/puzzle examples/embed DESTINATION "${CMAKE_INSTALL_DOCDIR}/examples")
 install(DIRECTORY bindings/api DESTINATION "${CMAKE_INSTALL_DATADIR}/neap")
 
 set(CPACK_GENERATOR DEB)

@@ -2,8 +2,9 @@
 
 import re
 import signal
+from functools import cached_property
 
-from harness import ROOT, GameTest
+from harness import NEAP, ROOT, GameTest
 from pictures import Picture
 
 LIFE = """
@@ -34,6 +35,7 @@ class CommandLine(GameTest):
         calls = {
             "name a command": [],
             "unknown command 'play'": ["play"],
+            f"`neap run {game}` plays it": [game],
             "unknown option '--fast'": ["run", game, "--fast"],
             "--frames needs a value": ["run", game, "--frames"],
             "--record needs a value": ["run", game, "--record", "--headless"],
@@ -74,11 +76,30 @@ class Headless(GameTest):
             self.assertIn("scripts/Main.lua:2: oops", self.headless(game, frames=2, status=1).stderr)
 
     def test_signals_run_the_teardown(self):
-        for how in signal.SIGINT, signal.SIGTERM:
+        for how in signal.SIGINT, signal.SIGTERM, signal.SIGHUP:
             player = self.start("run", self.game(main=LIFE), "--headless")
             player.expect("ready")
             self.assertEqual(player.stop(how), 0)
             self.assertIn("torn down", player.stdout)
+
+    def in_shell(self, script, game):
+        return self.neap("-c", script, NEAP, game, program="sh", cwd=self.folder())
+
+    def test_a_broken_pipe_runs_the_teardown(self):
+        main = """
+            function Main:PrePhysics() print("a line") end
+            function Main:OnUninitializing() print("unread") Log.Info("torn down") end
+        """
+        self.assertIn("torn down", self.in_shell('"$0" run "$1" --headless | head -n 1', self.game(main=main)).stderr)
+
+    def test_a_closed_stream_spoils_no_file(self):
+        game = self.game(main='function Main:PrePhysics() print("out") Log.Info("log") end')
+        run = '"$0" run "$1" --headless --frames 3'
+        self.assertEqual(self.in_shell(f"{run} --record a >&- 2>&- && {run} --replay a", game).stdout, "out\n" * 3)
+
+    def test_a_limit_on_file_size_fails_the_write_alone(self):
+        game = self.game(main='print(Save.Write("a", ("x"):rep(1e6)))')
+        self.assertRegex(self.in_shell('ulimit -f 8; "$0" run "$1" --headless --frames 1', game).stdout, "^nil\t.")
 
     def test_a_later_signal_ends_a_game_that_is_stuck(self):
         game = self.game(main='function Main:OnEnable() print("stuck") while true do end end', settings={"Watchdog": 0})
@@ -96,6 +117,14 @@ class Headless(GameTest):
         game = self.game(files, main, {"Autoload": ["assets/first.json"]})
         result = self.headless(game, "--scene", "assets/other.json", "--", "--help", "two words", frames=1)
         self.assertEqual(result.stdout, "First\t--help|two words\tnil\tnil\nOther\t--help|two words\tnil\tnil\n")
+
+    def test_a_scene_as_the_shell_completes_it(self):
+        game = self.game(main="function Main:OnEnable() print(Scene.Path) end", settings={"Scene": None})
+        for path in "game/assets/main.json", game / "assets/main.json":
+            result = self.headless(game, "--scene", path, frames=1, cwd=game.path.parent)
+            self.assertEqual(result.stdout, "assets/main.json\n")
+        outside = self.game(main="") / "assets/main.json"
+        self.assertIn("outside", self.headless(game, "--scene", outside, frames=1, status=2).stderr)
 
     def test_the_seed_is_random_unless_given(self):
         game = self.game(main="print(math.random())")
@@ -243,8 +272,12 @@ class InAWindow(GameTest):
         window.expect("ready")
         self.assertEqual(window.stop(), 0)
 
+    @cached_property
+    def display(self):
+        return self.screen().environment["DISPLAY"]
+
     def run_on_screen(self, game, *arguments, status=0, **variables):
-        variables["DISPLAY"] = self.screen().environment["DISPLAY"]
+        variables["DISPLAY"] = self.display
         return self.neap("run", game, *arguments, status=status, env=variables)
 
     def test_a_broken_game_ends_where_nobody_could_mend_it(self):

@@ -26,7 +26,7 @@ class New(GameTest):
         game = self.folder() / 'games/My "starter" é'
         self.neap("new", game)
         settings = json.loads((game / "assets/game.json").read_text())
-        self.assertEqual((settings["Title"], settings["Id"]), ('My "starter" é', "my--starter----"))
+        self.assertEqual((settings["Title"], settings["Id"]), ('My "starter" é', "my-starter-é"))
         self.assertIn("2 passed, 0 failed", self.neap("test", game).stdout)
         self.neap("check", game)
         played = self.headless(game, "--screenshot", game / "a.png", frames=60)
@@ -35,6 +35,13 @@ class New(GameTest):
         (library,) = json.loads((game / ".luarc.json").read_text())["workspace.library"]
         annotations = {path.name: path.read_bytes() for path in (ROOT / "bindings/api").glob("*.lua")}
         self.assertEqual({path.name: text for path, text in contents(game / library).items()}, annotations)
+
+    def test_any_name_gives_an_id_that_the_game_can_start_with(self):
+        for name, wanted in {"ゲーム": "ゲーム", "日" * 30: "日" * 21, ".a b!": "a-b", "!!!": "starter"}.items():
+            game = self.folder() / name
+            self.neap("new", game)
+            self.assertEqual(json.loads((game / "assets/game.json").read_text())["Id"], wanted)
+            self.headless(game, frames=1)
 
     def test_it_never_overwrites(self):
         for taken in "scripts/Hero.lua", "tests", ".luarc.json":
@@ -82,17 +89,20 @@ class Pack(GameTest):
         self.assertIn("Usage: my game [OPTIONS]", self.neap("--help", program=program).stdout)
         self.assertIn("unexpected argument", self.neap("test", program=program, status=2).stderr)
 
-    def test_the_tools_are_off(self):
+    def test_the_tools_are_off_and_the_run_is_recorded(self):
         main = """
             function Main:OnBeginSimulation() print("begun") end
             function Main:PrePhysics() if Input.Pressed("f5") then print("the game has F5") end end
         """
-        window = self.window(None, program=self.packed(main=main))
+        program = self.packed(main=main)
+        window = self.window(None, program=program)
         window.expect("begun")
         window.key("F7", "F5")
         window.expect("the game has F5")
         self.assertEqual(window.stop(), 0)
         self.assertEqual(window.stdout.count("begun"), 1)
+        last = self.home / ".local/share/neap/test/last.replay"
+        self.assertEqual(self.neap("--headless", "--replay", last, program=program).stdout, window.stdout)
 
     def test_a_file_that_was_cut_short_says_so(self):
         program = self.packed()

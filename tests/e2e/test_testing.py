@@ -75,6 +75,10 @@ class Runner(GameTest):
         self.run_tests({"tests/a_test.lua": cases}, passed=1, failed=0, env={"TMPDIR": str(scratch)})
         self.assertEqual([*scratch.iterdir(), *self.home.iterdir()], [])
 
+    def test_a_case_cannot_end_the_run(self):
+        cases = 'it("exits", function() os.exit(0) end) it("quits", function() Game.Quit(4) Test.Step() end)'
+        self.assertIn("a_test.lua:1: os.exit", self.run_tests({"tests/a_test.lua": cases}, passed=1, failed=1).stdout)
+
     def test_a_screenshot_goes_into_the_games_folder(self):
         cases = 'it("a", function() Test.Screenshot("shot.png") end)'
         game = self.game({"tests/a_test.lua": cases}, settings={"Background": "#102030"})

@@ -6,6 +6,21 @@
 #include "player/signals.h"
 #include "player/writing.h"
 
+#include <fcntl.h>
+#include <signal.h>
+#include <unistd.h>
+
+static void prepare_process(void) {
+    /* The first file to be opened, such as a recording, would take a closed stream's number, and get its text. */
+    int spare = open("/dev/null", O_RDWR);
+    while (spare >= 0 && spare <= STDERR_FILENO) spare = dup(spare);
+    if (spare >= 0) close(spare);
+    /* Through a pipe too, what a game prints comes out at once, and in order with the log. */
+    setvbuf(stdout, NULL, _IOLBF, BUFSIZ);
+    /* A write past the limit on a file's size then fails as one to a full disk does. */
+    signal(SIGXFSZ, SIG_IGN);
+}
+
 static int run_game(neap_player *player) {
     neap_signals_catch();
     neap_run run = {.player = player};
@@ -38,8 +53,7 @@ static int refuse_call(const neap_options *options, const char *program, const n
 }
 
 int neap_command_line(int argc, char *const *argv) {
-    /* Through a pipe too, what a game prints comes out at once, and in order with the log. */
-    setvbuf(stdout, NULL, _IOLBF, BUFSIZ);
+    prepare_process();
     bool packed = neap_self_is_packed();
     const char *program = packed && argc > 0 ? neap_path_base_name(argv[0]) : "neap";
     int count = argc > 0 ? argc - 1 : 0;

@@ -49,29 +49,44 @@ static void replace(neap_bytes *text, const char *old, const char *new) {
     *text = changed;
 }
 
-/* Gives the starter's settings the folder's name, if that is UTF-8. */
-static void name_game(neap_bytes *settings, const char *name) {
-    json_t *text = json_string(name);
-    char *title = text ? json_dumps(text, JSON_ENCODE_ANY) : NULL;
-    json_decref(text);
-    if (!title) return;
-
-    char id[MAX_ID_BYTES + sizeof "\"\""] = "\"";
-    size_t length = 1;
-    for (const char *letter = name; *letter && length <= MAX_ID_BYTES; letter++) {
-        unsigned char byte = (unsigned char)*letter;
-        id[length++] = (char)(byte < 0x80 && isalnum(byte) ? tolower(byte) : '-');
+/* The name's words in lower case, joined by hyphens. Letters past ASCII stay, or all games named in another script
+ * would share one save folder. */
+static void make_id(const char *name, char id[MAX_ID_BYTES + 1]) {
+    size_t length = 0;
+    const unsigned char *at = (const unsigned char *)name;
+    for (; *at && length < MAX_ID_BYTES; at++) {
+        if (*at >= 0x80)
+            id[length++] = (char)*at;
+        else if (isalnum(*at))
+            id[length++] = (char)tolower(*at);
+        else if (length && id[length - 1] != '-')
+            id[length++] = '-';
     }
-    id[length] = '"';
-    replace(settings, "\"starter\"", id);
-    replace(settings, "\"Starter\"", title);
-    free(title);
+    for (; (*at & 0xC0) == 0x80; at--) length--; /* The limit fell inside a character. */
+    if (length && id[length - 1] == '-') length--;
+    id[length] = '\0';
+}
+
+/* Replaces a JSON string, unless `value` is empty or not UTF-8. */
+static void replace_string(neap_bytes *settings, const char *old, const char *value) {
+    json_t *string = *value ? json_string(value) : NULL;
+    char *quoted = string ? json_dumps(string, JSON_ENCODE_ANY) : NULL;
+    if (quoted) replace(settings, old, quoted);
+    json_decref(string);
+    free(quoted);
+}
+
+static void name_game(neap_bytes *settings, const char *name) {
+    char id[MAX_ID_BYTES + 1];
+    make_id(name, id);
+    replace_string(settings, "\"starter\"", id);
+    replace_string(settings, "\"Starter\"", name);
 }
 
 static bool write_file(const char *game, const char *path, const neap_embedded *file, neap_error *error) {
     neap_bytes contents = neap_bytes_copy(file->bytes, file->size);
     char *real = strcmp(file->name, "assets/game.json") == 0 ? neap_disk_real_path(game) : NULL;
-    if (real && *neap_path_base_name(real)) name_game(&contents, neap_path_base_name(real));
+    if (real) name_game(&contents, neap_path_base_name(real));
     bool written = neap_disk_create(path, contents.data, contents.size, FILE_MODE, error);
     neap_bytes_free(&contents);
     free(real);
@@ -97,7 +112,8 @@ int neap_command_new(const char *folder) {
         return neap_player_refuse(&error);
     printf("Made a game in %s. From that folder:\n"
            "  neap run     plays it; edit scripts/Hero.lua while it runs\n"
-           "  neap test    runs its tests\n",
+           "  neap test    runs its tests\n"
+           "  neap check   finds mistakes without playing\n",
            folder);
     return NEAP_EXIT_OK;
 }

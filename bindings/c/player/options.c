@@ -1,5 +1,6 @@
 #include "player/options.h"
 
+#include "core/disk.h"
 #include "core/memory.h"
 
 #include <errno.h>
@@ -42,7 +43,7 @@ static const flag_spec FLAGS[] = {
     {"--replay-edits", "", NEAP_COMMAND_RUN, SWITCH, AT(replay_edits), "Run the edited files that it holds"},
     {"--profile", "FILE", NEAP_COMMAND_RUN, TEXT, AT(profile), "Write where the time went"},
     {"--save-dir", "DIR", NEAP_COMMAND_RUN, TEXT, AT(save_dir), "Keep saves in this folder"},
-    {"--no-reload", "", NEAP_COMMAND_RUN, SWITCH, AT(no_reload), "Watch no files, and turn off F1 to F8"},
+    {"--no-reload", "", NEAP_COMMAND_RUN, SWITCH, AT(no_reload), "No file watching, F1 to F8 or last.replay"},
     {"--filter", "TEXT", NEAP_COMMAND_TEST, TEXT, AT(filter), "Only the cases whose file or names contain TEXT"},
     {"-o", "FILE", NEAP_COMMAND_PACK, TEXT, AT(output), "What to write"},
     {"--folder", "", NEAP_COMMAND_PACK, SWITCH, AT(folder), "Make FILE a folder that carries the libraries too"},
@@ -150,8 +151,7 @@ static bool settle(neap_options *options, neap_error *error) {
     if (!options->game) options->game = ".";
     options->testing = options->command == NEAP_COMMAND_TEST;
     options->headless |= options->command != NEAP_COMMAND_RUN;
-    options->no_reload |= options->packed;
-    options->tools = !options->headless && !options->no_reload;
+    options->tools = !options->headless && !options->no_reload && !options->packed;
     options->seed_given = options->seed >= 0;
     neap_options_choose_seed(options);
     return true;
@@ -178,6 +178,8 @@ bool neap_options_parse(neap_options *options, int argc, char *const *argv, neap
         return true;
     }
     neap_command command = find_command(argv[0]);
+    if (command == NEAP_COMMAND_NONE && neap_disk_kind_of(argv[0]) == NEAP_DISK_FOLDER)
+        return neap_fail(error, "'%s' is a folder, not a command; `neap run %s` plays it", argv[0], argv[0]);
     if (command == NEAP_COMMAND_NONE)
         return neap_fail(error, "unknown command '%s'; there are run, test, check, new and pack", argv[0]);
     return parse(options, command, false, argc - 1, argv + 1, error);

@@ -6,6 +6,17 @@
 #include "player/writing.h"
 #include "sound/mixer.h"
 
+#include <string.h>
+
+/* A shell completes --scene from the current folder, which need not be the game's. */
+static void find_scene(neap_player *player) {
+    const char *scene = player->options.scene, *folder = neap_files_folder(player->files);
+    if (!scene || neap_files_exists(player->files, scene)) return;
+    char *real = player->scene = neap_disk_real_path(scene);
+    size_t length = strlen(folder);
+    if (real && strncmp(real, folder, length) == 0 && real[length] == '/') player->options.scene = real + length + 1;
+}
+
 bool neap_player_open(neap_player *player, neap_error *error) {
     player->log = neap_log_new(stderr);
     player->chunks = neap_chunks_new();
@@ -15,7 +26,9 @@ bool neap_player_open(neap_player *player, neap_error *error) {
         player->files = neap_self_open_game(&player->name, error);
     } else {
         player->files = neap_files_open(player->options.game, error);
-        if (player->files) player->name = neap_copy_text(neap_path_base_name(neap_files_folder(player->files)));
+        if (!player->files) return false;
+        player->name = neap_copy_text(neap_path_base_name(neap_files_folder(player->files)));
+        find_scene(player);
     }
     return player->files != NULL;
 }
@@ -26,6 +39,7 @@ void neap_player_close(neap_player *player) {
     neap_chunks_free(player->chunks);
     neap_log_free(player->log);
     free(player->name);
+    free(player->scene);
 }
 
 neap_session *neap_player_begin_session(neap_player *player, neap_error *error) {

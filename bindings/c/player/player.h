@@ -40,6 +40,7 @@ typedef struct neap_player {
     int restarts;  /* How many sessions came before this one. */
 
     char *name;    /* Of the game's folder, or of the one that it was packed from. */
+    char *scene;   /* What options.scene may point into. */
     char *scratch; /* The present test case's save folder, once it has asked for one. */
 } neap_player;
 

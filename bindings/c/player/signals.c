@@ -16,8 +16,14 @@ static void on_signal(int number) {
     long long now = time.tv_sec * 1000LL + time.tv_nsec / 1000000 + 1;
     long long first = 0;
     if (atomic_compare_exchange_strong(&first_caught, &first, now) || now - first < SAME_REQUEST_MS) return;
+    if (number == SIGPIPE) return; /* Each print of the teardown raises it again. */
     signal(number, SIG_DFL);
     raise(number);
+}
+
+static bool is_ignored(int number) {
+    struct sigaction present;
+    return sigaction(number, NULL, &present) == 0 && present.sa_handler == SIG_IGN;
 }
 
 void neap_signals_catch(void) {
@@ -25,6 +31,9 @@ void neap_signals_catch(void) {
     sigemptyset(&action.sa_mask);
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
+    /* The terminal has closed, or what read the output has ended. nohup(1) asks to outlive the first. */
+    if (!is_ignored(SIGHUP)) sigaction(SIGHUP, &action, NULL);
+    if (!is_ignored(SIGPIPE)) sigaction(SIGPIPE, &action, NULL);
 }
 
 bool neap_signals_caught(void) { return atomic_load_explicit(&first_caught, memory_order_relaxed) != 0; }

@@ -1,4 +1,4 @@
-/* SIGINT and SIGTERM, which ask a run to end with its full teardown. */
+/* The signals that ask a run to end with its full teardown: SIGINT, SIGTERM, SIGHUP and SIGPIPE. */
 #ifndef NEAP_PLAYER_SIGNALS_H
 #define NEAP_PLAYER_SIGNALS_H
 

@@ -39,7 +39,7 @@ char *neap_disk_make_unique_folder(const char *prefix, neap_error *error) {
     uv_fs_t request;
     int result = uv_fs_mkdtemp(NULL, &request, pattern, NULL);
     char *path = result < 0 ? NULL : neap_copy_text(request.path);
-    if (finish(&request, result) < 0) fail(error, pattern, result);
+    if (finish(&request, result) < 0) fail(error, prefix, result);
     free(pattern);
     return path;
 }

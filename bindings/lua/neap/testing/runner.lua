@@ -98,6 +98,9 @@ local function run_case(declared, key)
   return "the file did not declare this case when it ran again; names must be the same each time"
 end
 
+---It would end the whole run without a count, and maybe with the status of success.
+local function refuse_exit() error("os.exit: a test cannot end the run; a game ends with Game.Quit", 2) end
+
 ---Runs the file from its top, and then the first case that is left.
 ---@param path string
 ---@param left string? What the last call for this file gave; nil at first.
@@ -105,6 +108,7 @@ end
 ---@return string left Empty when the file is done.
 function runner.run_next(path, left)
   local scripts = require "neap.scripts"
+  rawset(_G.os, "exit", refuse_exit)
   scripts.add_folder("tests")
   local loaded, problem = xpcall(scripts.run_file, guard.trace, path)
   local declared = cases.close()
