@@ -56,7 +56,7 @@ static void run_phase(void *self, neap_phase phase) {
 }
 
 static void resume(void *self, const uint32_t *tickets, size_t count) {
-    (void)tickets; /* The runtime takes them with neap_waits_take. */
+    (void)tickets; /* The runtime takes them with neap_waits_handed. */
     lua_pushinteger(push_entry(self, RESUME), (lua_Integer)count);
     call_entry(self, 1);
 }

@@ -41,7 +41,8 @@ typedef struct {
     uint32_t script_phases; /* A bit for each phase that the script host wants to hear. */
     bool quitting;          /* The run ends after this frame. */
     int quit_status;
-    bool timed; /* Whether phase_seconds is kept. */
+    uint32_t quick_steps; /* Counts the tasks that the script host resumes from C, for its watchdog. */
+    bool timed;           /* Whether phase_seconds is kept. */
     double phase_seconds[NEAP_PHASE_COUNT];
     neap_loop *loop;
 } neap_engine;

@@ -2,13 +2,11 @@
 
 #include "core/timers.h"
 
-#include <string.h>
-
 typedef enum { FREE, TIMED, QUEUED, CANCELLED } ticket_state;
 
 typedef struct {
     int64_t deadline;
-    const neap_footprint *footprint;
+    const void *note;
     uint32_t next_free;
     uint8_t state; /* A ticket that is cancelled in the queue stays out until the queue lets go of it. */
     bool unscaled;
@@ -23,11 +21,11 @@ struct neap_waits {
     neap_expired_list expired;
     uint32_t first_free, count, peak;
     uint64_t begun;
-    const uint32_t *handed;
+    uint32_t *handed; /* With 0 for those that were renewed. */
     size_t handed_count;
 };
 
-enum { NOT_WORTH_TRIMMING = 4096, FETCH_AHEAD = 2, CACHE_LINE = 64 };
+enum { NOT_WORTH_TRIMMING = 4096 };
 
 neap_waits *neap_waits_new(const neap_clock *clock, neap_queue *queue) {
     neap_waits *waits = neap_alloc(1, sizeof *waits);
@@ -85,39 +83,32 @@ uint32_t neap_waits_after(neap_waits *waits, bool unscaled, double seconds) {
     return neap_waits_since(waits, unscaled, now_on(waits, unscaled), seconds);
 }
 
-void neap_waits_set_footprint(neap_waits *waits, uint32_t ticket, const neap_footprint *footprint) {
-    waits->tickets.items[ticket].footprint = footprint;
+void neap_waits_set_note(neap_waits *waits, uint32_t ticket, const void *note) {
+    waits->tickets.items[ticket].note = note;
 }
 
-static const neap_footprint *handed_footprint(const neap_waits *waits, size_t index) {
-    return index < waits->handed_count ? waits->tickets.items[waits->handed[index]].footprint : NULL;
+uint32_t neap_waits_handed(const neap_waits *waits, size_t index) {
+    return index < waits->handed_count ? waits->handed[index] : 0;
 }
 
-/* GCC takes a function that only prefetches for one that does nothing, unless it is inlined first. */
-__attribute__((always_inline)) static inline void fetch(const char *start, size_t size) {
-    for (size_t at = 0; at < size; at += CACHE_LINE) __builtin_prefetch(start + at);
-    if (size) __builtin_prefetch(start + size - 1);
+const void *neap_waits_note(const neap_waits *waits, size_t index) {
+    return waits->tickets.items[neap_waits_handed(waits, index)].note;
 }
 
-/* Each stage reads only what the one before it fetched, some turns ago. */
-uint32_t neap_waits_take(neap_waits *waits, uint32_t index) {
-    const neap_footprint *far = handed_footprint(waits, index + 3 * FETCH_AHEAD);
-    const neap_footprint *middle = handed_footprint(waits, index + 2 * FETCH_AHEAD);
-    const neap_footprint *near = handed_footprint(waits, index + FETCH_AHEAD);
-    if (far) fetch((const char *)far, sizeof *far);
-    for (int i = 0; i < NEAP_FOOTPRINT_OBJECTS; i++) {
-        if (middle && middle->objects[i]) fetch(middle->objects[i], CACHE_LINE);
-        if (!near || !near->objects[i]) continue;
-        const char *body;
-        memcpy((void *)&body, near->objects[i] + near->body_at[i], sizeof body);
-        fetch(body, near->body_size[i]);
-    }
-    return waits->handed[index];
+bool neap_waits_renew(neap_waits *waits, size_t index, double seconds) {
+    uint32_t ticket = waits->handed[index];
+    wait *renewed = &waits->tickets.items[ticket];
+    if (renewed->state != QUEUED) return false;
+    renewed->state = TIMED;
+    renewed->deadline = now_on(waits, renewed->unscaled) + neap_clock_ticks_in(waits->clock, seconds);
+    neap_timers_add(waits->timers[renewed->unscaled], ticket, renewed->deadline, waits->begun++);
+    waits->handed[index] = 0;
+    return true;
 }
 
 void neap_waits_cancel(neap_waits *waits, uint32_t ticket) {
     wait *cancelled = &waits->tickets.items[ticket];
-    cancelled->footprint = NULL;
+    cancelled->note = NULL;
     if (cancelled->state == QUEUED) cancelled->state = CANCELLED;
     if (cancelled->state != TIMED) return;
     neap_timers_remove(waits->timers[cancelled->unscaled], ticket);
@@ -164,7 +155,9 @@ void neap_waits_deliver(neap_waits *waits, uint32_t *tickets, size_t count, neap
     waits->handed = tickets;
     waits->handed_count = standing;
     if (standing && resume) resume(self, tickets, standing);
-    for (size_t i = 0; i < standing; i++) release(waits, tickets[i]);
+    waits->handed_count = 0;
+    for (size_t i = 0; i < standing; i++)
+        if (tickets[i]) release(waits, tickets[i]);
 }
 
 size_t neap_waits_drop_pending(neap_waits *waits) {

@@ -9,16 +9,6 @@
 /* ffi:begin */
 typedef struct neap_waits neap_waits;
 
-enum { NEAP_FOOTPRINT_OBJECTS = 4 };
-
-/* The memory that a ticket's holder touches when it resumes. A sleeper has long left the processor's cache, and
- * fetching it while those before it run makes a resumption several times as fast. */
-typedef struct {
-    const char *objects[NEAP_FOOTPRINT_OBJECTS]; /* NULL for none. */
-    uint16_t body_at[NEAP_FOOTPRINT_OBJECTS];    /* Where in each object the pointer to the rest of it is. */
-    uint16_t body_size[NEAP_FOOTPRINT_OBJECTS];
-} neap_footprint;
-
 /* Comes back in the next drain. */
 uint32_t neap_waits_now(neap_waits *waits, bool unscaled);
 
@@ -26,11 +16,11 @@ uint32_t neap_waits_now(neap_waits *waits, bool unscaled);
 uint32_t neap_waits_after(neap_waits *waits, bool unscaled, double seconds);
 uint32_t neap_waits_since(neap_waits *waits, bool unscaled, int64_t origin, double seconds);
 
-/* `footprint` is borrowed until the ticket is cancelled or taken. */
-void neap_waits_set_footprint(neap_waits *waits, uint32_t ticket, const neap_footprint *footprint);
+/* Keeps a pointer of the script host's with the ticket, until that is cancelled or ends. */
+void neap_waits_set_note(neap_waits *waits, uint32_t ticket, const void *note);
 
-/* For the script host, while it is being handed tickets: gives the one at `index`, and fetches ahead. */
-uint32_t neap_waits_take(neap_waits *waits, uint32_t index);
+/* While the script host is being handed tickets: the one at `index`, or 0 past the last. */
+uint32_t neap_waits_handed(const neap_waits *waits, size_t index);
 
 void neap_waits_cancel(neap_waits *waits, uint32_t ticket);
 double neap_waits_seconds_left(const neap_waits *waits, uint32_t ticket);
@@ -52,6 +42,11 @@ void neap_waits_post_due(neap_waits *waits);
 
 /* Takes tickets from the queue, and gives `resume` those that still stand and are not held. */
 void neap_waits_deliver(neap_waits *waits, uint32_t *tickets, size_t count, neap_resumer *resume, void *self);
+
+/* These two go by the index of neap_waits_handed. Renewing makes the same ticket a wait for `seconds` from now, and
+ * fails if it has been cancelled. */
+const void *neap_waits_note(const neap_waits *waits, size_t index);
+bool neap_waits_renew(neap_waits *waits, size_t index, double seconds);
 
 /* Discards the queue's items and the held tickets, and returns how many there were. */
 size_t neap_waits_drop_pending(neap_waits *waits);

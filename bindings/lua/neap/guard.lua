@@ -1,6 +1,7 @@
 -- Runs game code so that its errors reach the log and nobody else, and keeps track of what is running.
 local C = require "neap.c"
 local check = require "neap.check"
+local context = require "neap.context"
 local log = require "neap.log"
 
 local guard = { is_runtime = check.is_runtime }
@@ -13,14 +14,18 @@ local FRAMES_SHOWN, FRAMES_SEARCHED = 24, 400
 ---@field limit integer The depth past which nothing nests.
 ---@field turn number Goes up with each outermost hook or task step.
 ---@field cursor integer How far a tick loop has come, since those do not count turns.
----@field task neap.Task|false The innermost running task. It may wait only at the depth at which it was resumed.
-local state = { depth = 0, limit = MAX_NESTING, turn = 0, cursor = 0, task = false }
+---@field task neap.Task|false The innermost running task.
+---@field task_depth integer The depth at which that was resumed. It may wait at no other.
+local state = { depth = 0, limit = MAX_NESTING, turn = 0, cursor = 0, task = false, task_depth = 0 }
 guard.state = state
 
 ---@return number turn With `cursor`, stays the same for as long as one outermost hook or task step runs.
 ---@return integer cursor
 ---@return boolean busy False in code that the engine did not call, such as a test's own body.
-function guard.turn() return state.turn, state.cursor, state.depth > 0 or state.task ~= false end
+function guard.turn()
+  local quick_steps = context.engine and context.engine.quick_steps or 0
+  return state.turn + quick_steps, state.cursor, state.depth > 0 or state.task ~= false
+end
 
 ---@param call string
 function guard.too_deep(call)

@@ -64,12 +64,14 @@ end
 function methods.Delay(self, seconds)
   if getmetatable(self) ~= HANDLE then check.bad_self("Scope:Delay", self) end
   if type(seconds) ~= "number" or seconds < 0 or seconds ~= seconds then check_seconds("Scope:Delay", seconds) end
-  return suspend(waiter("Scope:Delay"), "Delay", seconds)
+  waiter("Scope:Delay")
+  return suspend("Delay", seconds)
 end
 
 function methods.NextFrame(self)
   if getmetatable(self) ~= HANDLE then check.bad_self("Scope:NextFrame", self) end
-  return suspend(waiter("Scope:NextFrame"), "NextFrame", 0)
+  waiter("Scope:NextFrame")
+  return suspend("NextFrame", 0)
 end
 
 function methods.Every(self, seconds, fn)
@@ -84,7 +86,7 @@ function methods.Every(self, seconds, fn)
     local is_due = catches_up and C.neap_clock_ticks_in(context.clock, count * seconds) <= waits.ticks(current) - origin
     if not (is_due and task.may_go_on(current)) then
       if current.status == "running" then waits.since(current, origin, count * seconds) end
-      suspend(current, "Every")
+      suspend("Every")
     end
   until fn() == false
 end
@@ -93,9 +95,9 @@ function methods.WaitUntil(self, fn)
   check_function("Scope:WaitUntil", fn)
   local current = prepared_waiter("Scope:WaitUntil", self)
   local holds = fn()
-  if holds and not task.may_go_on(current) then suspend(current, "WaitUntil") end
+  if holds and not task.may_go_on(current) then suspend("WaitUntil") end
   while not holds do
-    suspend(current, "WaitUntil", 0)
+    suspend("WaitUntil", 0)
     holds = fn()
   end
 end
@@ -106,7 +108,7 @@ function methods.Await(self, awaited)
   local current = prepared_waiter("Scope:Await", self)
   if record == current then check.fail("Scope:Await: a task cannot await itself") end
   task.await(current, record --[[@as any]])
-  suspend(current, events.record_of(awaited) and "Await (an event)" or "Await (a task)")
+  suspend(events.record_of(awaited) and "Await (an event)" or "Await (a task)")
   return task.receive(current)
 end
 

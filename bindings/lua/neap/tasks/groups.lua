@@ -27,7 +27,7 @@ local function decide(group, outcome)
   caller.incoming = outcome
   task.cancel(group)
   -- A caller that is still starting the members finds the outcome by itself.
-  if caller.depth then return end
+  if task.is_running(caller) then return end
   -- The caller's end may decide the group above it, and so on: a loop keeps that off the stack.
   table.insert(decided, caller)
   if decided[2] then return end
@@ -113,7 +113,7 @@ function groups.run(call, caller, functions, options)
     if options.bookmark then options.bookmark.task = member end
     task.start(member, fn)
   end
-  if not (caller.incoming and task.may_go_on(caller)) then task.suspend(caller, call) end
+  if not (caller.incoming and task.may_go_on(caller)) then task.suspend(call) end
   return task.receive(caller)
 end
 

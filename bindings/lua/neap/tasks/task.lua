@@ -4,7 +4,7 @@
 -- its awaiters are told. One that is still running its code, or is above one that is, is unwound when that code stops.
 local chain = require "neap.tasks.chain"
 local check = require "neap.check"
-local footprint = require "neap.native.footprint"
+local describe = require("neap.native.sleepers").describe
 local guard = require "neap.guard"
 local registry = require "neap.world.registry"
 local stats = require "neap.stats"
@@ -21,9 +21,8 @@ local state = guard.state
 ---@field parent neap.Task|false
 ---@field previous neap.Task|false
 ---@field next neap.Task|false
----@field depth integer|false The guard's depth while its code is running.
+---@field beneath boolean Its code is running, beneath that of a task that it started.
 ---@field waits_for string|false The call that it waits in.
----@field footprint userdata|false
 ---@field label string? "OnSimulate", a step's name, a job's function.
 ---@field origin string? The line that spawned it.
 ---@field bookmark neap.Bookmark?
@@ -54,12 +53,12 @@ local state = guard.state
 local task = {}
 
 -- A script cannot get hold of these, so they tell the engine's yields and returns from its own.
-local WAIT, RETURNED = {}, {}
+local WAIT, RETURNED = waits.SIGNAL, {}
 local CANCELLED = { count = 2, nil, "cancelled" }
 local MAX_STARTING = 200
 
----Fewer tasks than this stay in the processor's cache, and are not worth fetching ahead.
-local CROWD = require("ffi").abi("gc64") and 256 or math.huge
+---Only with 64-bit references is it known where an object keeps its contents.
+local CAN_FETCH = require("ffi").abi("gc64")
 
 local live, starting = 0, 0
 stats.provide("Tasks", function() return live end)
@@ -75,14 +74,29 @@ function task.pack(...) return { count = select("#", ...), ... } end
 ---@return neap.Task? current Nil in a hook, a message or a subscriber, even when a task caused it.
 function task.current()
   local current = state.task
-  return current and current.depth == state.depth and current or nil
+  return current and state.task_depth == state.depth and current or nil
+end
+
+---@param node neap.Task
+---@return boolean running Whether its code has begun a step and not ended it.
+function task.is_running(node) return node == state.task or node.beneath end
+
+-- Asking which coroutine is running ends a trace, so a game pays for that only once it has made one of its own.
+local has_coroutines = false
+for _, name in ipairs({ "create", "wrap" }) do
+  local make = coroutine[name]
+  _G.coroutine[name] = function(fn)
+    if type(fn) ~= "function" then check.fail("coroutine.%s: expected a function, got %s", name, check.describe(fn)) end
+    has_coroutines = true
+    return make(fn)
+  end
 end
 
 ---@param call string
 ---@return neap.Task current Raises unless it can wait.
 function task.waiter(call)
   local current = state.task
-  if not (current and current.depth == state.depth and current.thread == running_thread()) then
+  if not current or state.task_depth ~= state.depth or has_coroutines and current.thread ~= running_thread() then
     check.fail("%s: only a task can wait; start one with Scope:Spawn", call)
   end
   return current --[[@as neap.Task]]
@@ -160,7 +174,9 @@ end
 
 ---@param node neap.Task
 ---@return boolean
-local function can_unwind(node) return node.status ~= "running" and not (node.first or node.depth or node.unwinding) end
+local function can_unwind(node)
+  return node.status ~= "running" and not (node.first or task.is_running(node) or node.unwinding)
+end
 
 ---Unwinds the task, and then each above it that only waited for that.
 ---@param node neap.Task|false
@@ -287,38 +303,43 @@ function task.may_go_on(current)
   return current.status == "running" and not owner_is_gone(current.scope --[[@as neap.Scope]])
 end
 
----@param sleeper neap.Task
----@return userdata
-local function measure(sleeper)
-  local scope = sleeper.scope --[[@as neap.Scope]]
-  sleeper.footprint = footprint.measure(sleeper, sleeper.thread, scope.owner, scope.handle)
-  return sleeper.footprint --[[@as userdata]]
+---@param stopped neap.Task
+---@param ok boolean
+---@param signal any
+---@param detail any
+---@param call any
+local function on_stop(stopped, ok, signal, detail, call)
+  if not rawequal(signal, WAIT) or stopped.status ~= "running" then return settle(stopped, ok, signal, detail) end
+  if call ~= stopped.waits_for then
+    stopped.waits_for, stopped.note = call, false
+  end
+  if not detail then return end
+  if not stopped.note then
+    local scope = stopped.scope --[[@as neap.Scope]]
+    stopped.note = describe(stopped.thread, call, CAN_FETCH and (scope.owner or scope) or nil, scope.handle)
+  end
+  waits.after(stopped, detail)
 end
+waits.on_stop = on_stop
 
 ---Runs a task's code up to its next wait.
 ---@param stepped neap.Task
 ---@param fn function? For its first step.
 ---@param arguments neap.Outcome?
 local function step(stepped, fn, arguments)
-  if
-    registry.any_destroyed and owner_is_gone(stepped.scope --[[@as neap.Scope]])
-  then
-    return
-  end
-  local outer, depth, thread = state.task, state.depth, stepped.thread --[[@as thread]]
-  state.task, stepped.depth = stepped, depth
-  local ok, signal, detail
+  if registry.any_destroyed and not task.may_go_on(stepped) then return end
+  local outer, outer_depth, depth, thread = state.task, state.task_depth, state.depth, stepped.thread --[[@as thread]]
+  state.task, state.task_depth = stepped, depth
+  if outer then outer.beneath = true end
+  local ok, signal, detail, call
   if fn then
-    ok, signal, detail = resume(thread, fn, arguments)
+    ok, signal, detail, call = resume(thread, fn, arguments)
   else
-    ok, signal, detail = resume(thread)
+    ok, signal, detail, call = resume(thread)
   end
-  state.task, state.depth, stepped.depth = outer, depth, false
-  if rawequal(signal, WAIT) and stepped.status == "running" then
-    if detail then waits.after(stepped, detail, stepped.footprint or live > CROWD and measure(stepped)) end
-  else
-    settle(stepped, ok, signal, detail)
-  end
+  state.task, state.task_depth, state.depth = outer, outer_depth, depth
+  if outer then outer.beneath = false end
+  on_stop(stepped, ok, signal, detail, call)
 end
 task.step = step
 
@@ -338,12 +359,12 @@ function task.new(scope, parent)
     last = false,
     previous = false,
     next = false,
-    depth = false,
+    beneath = false,
     ticket = false,
     unscaled = scope and scope.class and scope.class.flat.Unscaled or false,
     wake = step,
     waits_for = false,
-    footprint = false,
+    note = false,
   }
   if parent and parent.bookmark then new.bookmark = parent.bookmark end
   if not scope then return new end
@@ -393,13 +414,9 @@ function task.external(label, on_cancel)
 end
 
 ---Stops the running task's code until it is stepped again.
----@param current neap.Task
 ---@param call string
 ---@param seconds number? Has it stepped after this long.
-function task.suspend(current, call, seconds)
-  current.waits_for = call
-  return yield(WAIT, seconds)
-end
+function task.suspend(call, seconds) return yield(WAIT, seconds, call) end
 
 ---Gives the values that the running task was resumed with, or raises the failure.
 ---@param current neap.Task

@@ -86,7 +86,7 @@ function tween.run(current, object, goals, seconds, easing)
   local tracks, curve = read_tracks(object, goals), read_easing(easing)
   local origin, duration = waits.ticks(current), tonumber(C.neap_clock_ticks_in(context.clock, seconds))
   while true do
-    task.suspend(current, "Tween", 0)
+    task.suspend("Tween", 0)
     local elapsed = tonumber(waits.ticks(current) - origin)
     if elapsed >= duration then break end
     local share = check.value("Scope:Tween: the easing", kinds.float, curve(elapsed / duration))

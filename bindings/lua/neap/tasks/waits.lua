@@ -6,11 +6,13 @@ local guard = require "neap.guard"
 
 local queue, state = context.engine.waits, guard.state
 local wait_now, wait_after, wait_since = C.neap_waits_now, C.neap_waits_after, C.neap_waits_since
-local take, set_footprint = C.neap_waits_take, C.neap_waits_set_footprint
+local handed, set_note = C.neap_waits_handed, C.neap_waits_set_note
+local run_sleepers = require("neap.native.sleepers").run
 
 ---@class neap.Waiter
 ---@field ticket integer|false
 ---@field unscaled boolean Whether its time goes on in still frames.
+---@field note (userdata|false)? From neap.native.sleepers, for a task that may take the quick path.
 ---@field wake fun(waiter: any) Called in the drain.
 
 local waits = {}
@@ -29,11 +31,10 @@ function waits.soon(waiter) hold(waiter, wait_now(queue, waiter.unscaled)) end
 
 ---@param waiter neap.Waiter
 ---@param seconds number
----@param footprint userdata? From neap.native.footprint. The waiter must keep it.
-function waits.after(waiter, seconds, footprint)
+function waits.after(waiter, seconds)
   local ticket = wait_after(queue, waiter.unscaled, seconds)
   waiter.ticket, holders[ticket] = ticket, waiter
-  if footprint then set_footprint(queue, ticket, footprint) end
+  if waiter.note then set_note(queue, ticket, waiter.note) end
 end
 
 ---@param waiter neap.Waiter
@@ -67,16 +68,36 @@ function waits.post(fn, ...)
   waits.soon({ ticket = false, unscaled = true, wake = run_post, fn = fn, count = select("#", ...), ... })
 end
 
+---What a task yields to wait, before the seconds, if any, and the call's name. No script can get hold of it.
+waits.SIGNAL = {}
+
+---Hears why a task that the quick path resumed has stopped, unless it was to sleep again. neap.tasks.task sets it.
+---@type fun(stopped: any, ok: boolean, signal: any, detail: any, call: string?)
+waits.on_stop = nil
+
 ---Called by the drain.
 ---@param count integer
 function waits.resume(count)
-  for i = 0, count - 1 do
-    local ticket = take(queue, i)
-    local waiter = holders[ticket]
-    if waiter then
-      waiter.ticket, holders[ticket], state.turn = false, false, state.turn + 1
-      waiter.wake(waiter)
+  local index = 0
+  while index < count do
+    local ticket, ok, signal, detail, call = handed(queue, index), nil, nil, nil, nil
+    local waiter = holders[ticket] --[[@as any]]
+    if waiter and waiter.note then
+      state.task_depth = state.depth
+      index, ticket, ok, signal, detail, call = run_sleepers(index, holders, state, waits.SIGNAL)
+      waiter = ok ~= nil and state.task or holders[ticket]
+      state.task = false
     end
+    if waiter then
+      holders[ticket], state.turn = false, state.turn + 1
+      if waiter.ticket == ticket then waiter.ticket = false end
+      if ok == nil then
+        waiter.wake(waiter)
+      else
+        waits.on_stop(waiter, ok, signal, detail, call)
+      end
+    end
+    index = index + 1
   end
 end
 

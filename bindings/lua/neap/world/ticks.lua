@@ -123,9 +123,11 @@ end
 ---@param name string
 ---@return function
 local function tick(name)
-  return function()
+  local function tick_all()
     if schedule_of(name).classes[1] then run(name, not clock.still and clock.delta, clock.unscaled_delta) end
   end
+  jit.off(tick_all)
+  return tick_all
 end
 
 frame.on("pre_physics", tick("PrePhysics"))
