@@ -35,8 +35,23 @@ function sprites.write_look(look, values, image)
 end
 
 ---@param state table
-function sprites.update(state)
-  sprites.write_look(edit(renderer, state.sprite), state, images.load(state.shows_placeholder and "" or state.Image))
+---@return integer image
+local function image_of(state)
+  if state.shows_placeholder then return images.load("") end
+  return images.load(state.Image, state.Image == state.keyed_image and state.key or nil)
+end
+
+---@param state table
+function sprites.update(state) sprites.write_look(edit(renderer, state.sprite), state, image_of(state)) end
+
+---Makes a colour transparent whenever the sprite shows that image, as a tileset may ask.
+---@param component Sprite
+---@param path string
+---@param key integer As 0xRRGGBB.
+function sprites.set_key(component, path, key)
+  local state = state_of(component)
+  state.keyed_image, state.key = path, key
+  sprites.update(state)
 end
 
 ---A trim belongs to the image and region that it came with.
@@ -77,9 +92,14 @@ end
 ---@param source_height number?
 function sprites.show(component, path, x, y, width, height, offset_x, offset_y, source_width, source_height)
   local state = state_of(component)
-  state.Image, state.Region, state.shows_placeholder = path or state.Image, { x, y, width, height }, nil
-  sprites.update(state)
-  local trim = edit(renderer, state.sprite).trim
+  local look, region = edit(renderer, state.sprite), { x, y, width, height }
+  if state.shows_placeholder or path and path ~= state.Image then
+    state.Image, state.shows_placeholder = path or state.Image, nil
+    look.image = image_of(state)
+  end
+  state.Region = region
+  write_region(look.region, region)
+  local trim = look.trim
   trim[0], trim[1], trim[2], trim[3] = offset_x or 0, offset_y or 0, source_width or 0, source_height or 0
 end
 
