@@ -222,6 +222,8 @@ static void blank_version(char *source) {
 neap_program *neap_gpu_compile(neap_gpu *gpu, const char *path, const char *source, neap_error *error) {
     char log[LOG_SIZE] = "";
     char *text = neap_copy_text(source);
+    /* No-break spaces come with text that is copied from a web page. */
+    for (char *at = text; (at = strstr(at, "\xC2\xA0"));) at[0] = at[1] = ' ';
     blank_version(text);
     neap_program *program = build(&gpu->gl, "#define NEAP_GAME\n", text, log);
     free(text);
