@@ -203,6 +203,11 @@ class CannotStart(GameTest):
     def test_a_game_needs_no_settings(self):
         self.assertIn('names no "Scene"', self.headless(self.folder(), frames=1).stderr)
 
+    def test_settings_in_the_wrong_folder(self):
+        folder = self.folder()
+        (folder / "game.json").write_text("{}")
+        self.refused(folder, "belongs in the folder assets/")
+
     def test_a_bad_scene_or_script(self):
         self.refused(self.game(settings={"Scene": "assets/gone.json"}), "game.json:7: assets/gone.json: no such file")
         self.refused(self.game({"assets/main.json": '{ "Entities": [\n{ "Name": }'}, main=""), "assets/main.json:2")

@@ -137,8 +137,9 @@ local function read_setting(key, value)
   return nil, ("%s: %s: %s"):format(game_file.place({ key, unpack(inner or {}) }), label, why)
 end
 
----@return string? why The file is there, but in a letter case that only some systems would find.
+---@return string? why The file is there, but in the wrong folder, or a letter case that only some systems would find.
 local function misspelt_path()
+  if files.exists("game.json") then return "game.json:1: this file belongs in the folder assets/" end
   local _, why = files.read(PATH)
   return why and not why:find("no such file$") and why or nil
 end
