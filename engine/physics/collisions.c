@@ -8,6 +8,9 @@ static const double MEETING_GAP = 1e-3;
 /* A body this far into a one-way shape, beyond what it fell in one tick, came from below or from the side. */
 static const double ONE_WAY_DEPTH = 1;
 
+/* The cosine of the angle within which two flat sides are taken to lie on one another. */
+static const double ASKEW = 0.998;
+
 static double *radius_of(cpShape *shape) {
     switch (shape->klass->type) {
     case CP_CIRCLE_SHAPE: return &((cpCircleShape *)shape)->r;
@@ -76,16 +79,31 @@ static cpVect point_on(const neap_link *link, int side, int index) {
     return cpvadd(link->shape[side]->body->cp.p, side ? point->r2 : point->r1);
 }
 
-/* The surface of one side of a solid link, as a plane: its outward normal, and its height along that. */
-double neap_link_level(const neap_link *link, int side, cpVect *normal) {
+/* Where one side of a link is touched, as a plane: its outward normal, and its height along that. */
+static double level_of(const neap_link *link, int side, cpVect *normal) {
     *normal = side ? cpvneg(link->arbiter.n) : link->arbiter.n;
     return cpvdot(point_on(link, side, 0), *normal);
+}
+
+/* A box that lies a little askew on a tile touches it in the plane of its own side. This gives the tile's. */
+double neap_link_surface(const neap_link *link, int side, cpVect *normal) {
+    double level = level_of(link, side, normal);
+    if (link->shape[!side]->cp->klass->type == CP_CIRCLE_SHAPE) return level;
+    neap_convex convex;
+    neap_convex_of(&convex, link->shape[side]->cp);
+    const struct cpSplittingPlane *faces = neap_convex_corners(&convex);
+    for (int i = 0; i < convex.count; i++) {
+        if (cpvdot(faces[i].n, *normal) < ASKEW) continue;
+        *normal = faces[i].n;
+        return cpvdot(faces[i].v0, *normal) + convex.radius;
+    }
+    return level;
 }
 
 static bool passes_through(const neap_physics *physics, const neap_link *link, int side) {
     if (!link->shape[side]->collider->material.one_way) return false;
     cpVect normal;
-    double level = neap_link_level(link, side, &normal), lowest = level;
+    double level = level_of(link, side, &normal), lowest = level;
     if (normal.y > NEAP_ONE_WAY_NORMAL) return true;
     if (link->solid) return false;
     for (int i = 0; i < link->arbiter.count; i++) lowest = cpfmin(lowest, cpvdot(point_on(link, !side, i), normal));
@@ -151,19 +169,23 @@ static void examine(neap_physics *physics, neap_link *link) {
 }
 
 /* Whether the body touches this part of the scenery only because it has sunk a little into a neighbouring part. Such
- * a contact, with the side of the next tile of a floor for instance, is what a sliding body would snag on. */
-static bool is_buried(const neap_link *link, int side) {
+ * a contact, with the side of the next tile of a floor for instance, is what a sliding body would snag on. One that
+ * only tilts, because a box lies askew over a join, bears weight: it is given the floor's normal. */
+static bool is_buried(neap_link *link, int side) {
     const neap_shape *shape = link->shape[!side];
     if (shape->fixed_link_count < 2) return false;
     cpVect own_normal, normal;
-    neap_link_level(link, side, &own_normal);
+    level_of(link, side, &own_normal);
     for (const neap_link *other = shape->links; other; other = neap_link_next(other, shape)) {
         int other_side = !neap_link_side(other, shape);
-        if (other == link || !other->solid || neap_is_dynamic(other->shape[other_side]->body)) continue;
-        double level = neap_link_level(other, other_side, &normal) + 1e-6;
-        if (cpvdot(normal, own_normal) > 1 - 1e-9) continue;
-        bool below = cpvdot(point_on(link, side, 0), normal) <= level;
-        if (below && cpvdot(point_on(link, side, link->arbiter.count - 1), normal) <= level) return true;
+        if (other == link || !other->solid || other->is_stacked) continue;
+        double level = neap_link_surface(other, other_side, &normal) + 1e-6;
+        if (cpvnear(normal, own_normal, 1e-9) || cpvdot(point_on(link, side, 0), normal) > level ||
+            cpvdot(point_on(link, side, link->arbiter.count - 1), normal) > level)
+            continue;
+        if (cpvdot(normal, own_normal) < (shape->cp->klass->type == CP_POLY_SHAPE ? ASKEW : 1 - 1e-9)) return true;
+        link->arbiter.n = side ? cpvneg(normal) : normal;
+        return false;
     }
     return false;
 }

@@ -67,6 +67,9 @@ static bool try_step(neap_mover *mover, double forward) {
 static bool step_up(neap_mover *mover, const neap_obstacle *wall, double forward) {
     double height = mover->controller->settings.step_height;
     if (height <= 0 || wall->normal.y > 0.7) return false;
+    /* A body that is any higher is for pushing, though it may lean away enough to let a step get somewhere. */
+    double top = mover->at.y + mover->controller->half.y - height - NEAP_SKIN;
+    if (neap_is_dynamic(wall->shape->body) && wall->shape->cp->bb.b < top) return false;
     if (try_step(mover, forward)) return true;
     /* A short stride would come down on the face of a step that slants. */
     double across = height * fabs(wall->normal.y / wall->normal.x) + 2 * NEAP_SKIN;

@@ -139,7 +139,8 @@ struct neap_shape {
     neap_body *body;
     cpBB room; /* Its box in the tree. */
     neap_link *links;
-    uint32_t link_count, fixed_link_count; /* The second counts solid links to what is not dynamic. */
+    uint32_t fixed_link_count; /* Of the links, other than triggers, to what is not dynamic. */
+    bool is_neighbour;         /* Scratch: it is linked to the shape that is looking around. */
     uint32_t leaf, moved_place, body_place;
     double core; /* The radius of the circle at its centre that never enters anything static. */
 };
@@ -268,7 +269,7 @@ void neap_collider_drop_shapes(neap_collider *collider);
 /* shapes.c */
 void neap_shapes_build(neap_collider *collider);
 void neap_shape_update(neap_shape *shape);
-void neap_shape_make_room(neap_shape *shape, cpVect motion);
+void neap_shape_make_room(neap_shape *shape, cpVect motion, double swing);
 void neap_shape_note_change(const neap_shape *shape); /* For the controllers that remember the scenery. */
 void neap_shape_destroy(neap_shape *shape);
 
@@ -287,7 +288,7 @@ void neap_links_visit(neap_physics *physics, neap_link_list *list, void (*visit)
 
 /* collisions.c */
 bool neap_link_is_joined(const neap_physics *physics, const neap_link *link);
-double neap_link_level(const neap_link *link, int side, cpVect *normal);
+double neap_link_surface(const neap_link *link, int side, cpVect *normal);
 void neap_collisions_find(neap_physics *physics);
 void neap_collisions_report(neap_physics *physics);
 

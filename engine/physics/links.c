@@ -17,14 +17,6 @@ static neap_link_list *list_of(neap_physics *physics, const neap_link *link) {
     return link->is_trigger ? &physics->triggers : &physics->solids;
 }
 
-static bool are_linked(const neap_shape *a, const neap_shape *b) {
-    const neap_shape *few = a->link_count < b->link_count ? a : b, *many = few == a ? b : a;
-    for (const neap_link *link = few->links; link; link = neap_link_next(link, few)) {
-        if (neap_link_other(link, few) == many) return true;
-    }
-    return false;
-}
-
 static bool is_fixed(const neap_link *link, int side) {
     return !link->is_trigger && !neap_is_dynamic(link->shape[!side]->body);
 }
@@ -33,7 +25,7 @@ static void consider(neap_physics *physics, neap_shape *a, neap_shape *b) {
     if (a->body == b->body) return;
     bool is_trigger = a->collider->material.is_trigger || b->collider->material.is_trigger;
     if (!is_trigger && !neap_is_dynamic(a->body) && !neap_is_dynamic(b->body)) return;
-    if (are_linked(a, b) || !neap_shapes_may_meet(physics, a, b)) return;
+    if (!neap_shapes_may_meet(physics, a, b)) return;
 
     neap_link *link = neap_alloc(1, sizeof *link);
     int first = a->cp->klass->type > b->cp->klass->type; /* cpCollide wants the simpler shape first. */
@@ -51,7 +43,6 @@ static void consider(neap_physics *physics, neap_shape *a, neap_shape *b) {
         link->next[side] = shape->links;
         if (shape->links) shape->links->previous[neap_link_side(shape->links, shape)] = link;
         shape->links = link;
-        shape->link_count++;
         shape->fixed_link_count += is_fixed(link, side);
     }
     cpArbiterInit(&link->arbiter, link->shape[0]->cp, link->shape[1]->cp);
@@ -59,6 +50,11 @@ static void consider(neap_physics *physics, neap_shape *a, neap_shape *b) {
     link->arbiter.contacts = link->points;
     link->arbiter.e = cpfmax(one->bounce, two->bounce);
     NEAP_ENLIST(*list_of(physics, link), link, place);
+}
+
+static void mark_neighbours(const neap_shape *shape, bool mark) {
+    for (const neap_link *link = shape->links; link; link = neap_link_next(link, shape))
+        neap_link_other(link, shape)->is_neighbour = mark;
 }
 
 void neap_links_find(neap_physics *physics) {
@@ -69,10 +65,13 @@ void neap_links_find(neap_physics *physics) {
         found->count = 0;
         neap_tree_query(&physics->moving_tree, shape->room, found);
         if (shape->body->mode != NEAP_STATIC) neap_statics_query(physics, shape->room, found);
+        mark_neighbours(shape, true);
         for (size_t j = 0; j < found->count; j++) {
+            neap_shape *other = found->items[j];
             /* One that has yet to look around will find this one itself. */
-            if (!found->items[j]->moved_place) consider(physics, shape, found->items[j]);
+            if (!other->moved_place && !other->is_neighbour) consider(physics, shape, other);
         }
+        mark_neighbours(shape, false);
     }
     physics->moved.count = 0;
 }
@@ -90,7 +89,6 @@ void neap_link_destroy(neap_physics *physics, neap_link *link) {
         neap_link *next = link->next[side], *previous = link->previous[side];
         if (next) next->previous[neap_link_side(next, shape)] = previous;
         *(previous ? &previous->next[neap_link_side(previous, shape)] : &shape->links) = next;
-        shape->link_count--;
         shape->fixed_link_count -= is_fixed(link, side);
     }
     NEAP_DELIST(*list_of(physics, link), link, place);

@@ -23,7 +23,7 @@ void neap_mover_end(const neap_mover *mover) {
     neap_body *body = &mover->controller->body;
     cpVect at = neap_bounded_vector(mover->at, NEAP_MAX_COORDINATE);
     if (cpveql(at, body->cp.p)) return;
-    neap_shape_make_room(body->shapes.items[0], cpvsub(at, body->cp.p));
+    neap_shape_make_room(body->shapes.items[0], cpvsub(at, body->cp.p), 0);
     neap_body_place(body, at, 0);
     mover->controller->has_felt = false;
 }

@@ -28,8 +28,9 @@ void neap_physics_ignore_layers(neap_physics *physics, const uint32_t *pairs, ui
 }
 
 void neap_physics_set_gravity(neap_physics *physics, double x, double y) {
-    if (cpveql(physics->gravity, cpv(x, y))) return;
-    physics->gravity = cpv(x, y);
+    cpVect gravity = neap_bounded_vector(cpv(x, y), NEAP_MAX_COORDINATE);
+    if (cpveql(physics->gravity, gravity)) return;
+    physics->gravity = gravity;
     for (size_t i = 0; i < physics->bodies.count; i++) {
         if (neap_is_dynamic(physics->bodies.items[i])) neap_body_wake(physics->bodies.items[i]);
     }

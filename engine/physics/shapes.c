@@ -116,8 +116,8 @@ void neap_shape_update(neap_shape *shape) {
     if (!shape->leaf || !cpBBContainsBB(shape->room, needed)) file(shape, needed, shape->body->motion);
 }
 
-void neap_shape_make_room(neap_shape *shape, cpVect motion) {
-    cpBB needed = neap_bounds_grown(neap_bounds_swept(shape->cp->bb, motion), NEAP_SLOP), room = shape->room;
+void neap_shape_make_room(neap_shape *shape, cpVect motion, double swing) {
+    cpBB needed = neap_bounds_grown(neap_bounds_swept(shape->cp->bb, motion), NEAP_SLOP + swing), room = shape->room;
     double spare = (room.r - room.l) + (room.t - room.b) - (needed.r - needed.l) - (needed.t - needed.b);
     double wanted = 8 * ELBOW_ROOM + 2 * STEPS_AHEAD * (fabs(motion.x) + fabs(motion.y));
     if (spare > wanted || !cpBBContainsBB(room, needed)) file(shape, needed, motion);

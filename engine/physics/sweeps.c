@@ -8,7 +8,10 @@
 /* Less motion than this makes a shallow contact by itself. */
 static const double SLOW = 2 * NEAP_SLOP;
 
-enum { CORE_ATTEMPTS = 4 };
+/* A body with more motion than this would visibly sink into a slower one, so it looks out for those too. */
+static const double FAST = 1.5;
+
+enum { CORE_ATTEMPTS = 4, MAX_POSES = 64 };
 
 typedef struct {
     double fraction;
@@ -28,6 +31,19 @@ static cpVect centre_of(const neap_shape *shape) {
     return cpTransformPoint(shape->body->cp.transform, local);
 }
 
+/* The furthest that turning about the body's centre carries any point of the shape, per radian. */
+static double arm_of(const neap_shape *shape) {
+    cpVect centre = shape->body->cp.p;
+    if (shape->cp->klass->type == CP_CIRCLE_SHAPE) return cpvdist(((const cpCircleShape *)shape->cp)->tc, centre);
+    cpBB box = shape->cp->bb;
+    return cpvlength(cpv(cpfmax(centre.x - box.l, box.r - centre.x), cpfmax(centre.y - box.b, box.t - centre.y)));
+}
+
+/* How far this tick's turn may take the shape from where moving alone would. */
+static double swing_of(const neap_shape *shape) {
+    return shape->body->turn == 0 ? 0 : cpfmin(fabs(shape->body->turn), 2) * arm_of(shape);
+}
+
 static void plan(neap_body *body, double dt) {
     cpBody *cp = &body->cp;
     body->motion = cpvmult(cpvadd(cp->v, cp->v_bias), dt);
@@ -39,7 +55,7 @@ static void plan(neap_body *body, double dt) {
 static void make_room(neap_body *body) {
     for (size_t i = 0; i < body->shapes.count; i++) {
         neap_shape *shape = body->shapes.items[i];
-        neap_shape_make_room(shape, body->shapes.count > 1 ? motion_at(body, centre_of(shape)) : body->motion);
+        neap_shape_make_room(shape, body->motion, swing_of(shape));
     }
 }
 
@@ -49,29 +65,58 @@ static bool is_underfoot(const neap_shape *shape, const neap_convex *target) {
         int side = !neap_link_side(link, shape);
         if (!link->solid || neap_is_dynamic(link->shape[side]->body)) continue;
         cpVect normal;
-        double level = neap_link_level(link, side, &normal);
+        double level = neap_link_surface(link, side, &normal);
         if (neap_convex_extent(target, normal) <= level + 1e-6) return true;
     }
     return false;
+}
+
+/* The cast of a shape that also turns: it is posed along its way, in steps too short to skip anything. */
+static bool swings_into(const neap_shape *shape, cpVect motion, const neap_convex *target, neap_impact *impact) {
+    const cpBody *cp = &shape->body->cp;
+    double turn = shape->body->turn, swing = fabs(turn) * arm_of(shape), fraction = 0;
+    bool hits = false;
+    for (int i = 0; i < MAX_POSES && fraction <= 1; i++) {
+        neap_convex posed;
+        neap_convex_of(&posed, shape->cp);
+        neap_gap gap = neap_convex_gap(&posed, target);
+        double closing = swing - cpvdot(motion, gap.normal);
+        *impact = (neap_impact){fraction, gap.normal};
+        hits = gap.distance < 0 && i > 0;
+        if (gap.distance < 0 || closing <= 0 || fraction == 1) break;
+        fraction = cpfmin(fraction + cpfmax(gap.distance + NEAP_SLOP / 2, cpfmin(shape->core, 0.5)) / closing, 1);
+        cpTransform pose = cpTransformRigid(cpvadd(cp->p, cpvmult(motion, fraction)), cp->a + turn * fraction);
+        pose = cpTransformMult(pose, cpTransformTranslate(cpvneg(cp->cog)));
+        cpShapeUpdate(shape->cp, cpTransformMult(pose, shape->collider->local));
+        hits = i == MAX_POSES - 1; /* It stops at the last pose that was found clear. */
+    }
+    cpShapeUpdate(shape->cp, cpTransformMult(cp->transform, shape->collider->local));
+    return hits;
 }
 
 static void look_ahead(const neap_shape *shape, const neap_shape *other, obstacle *first) {
     cpVect other_motion = other->body->motion;
     if (other->body->mode == NEAP_KINEMATIC) other_motion = motion_at(other->body, centre_of(shape));
     cpVect motion = cpvsub(shape->body->motion, other_motion);
-    if (cpvlengthsq(motion) < SLOW * SLOW || !cpBBIntersects(neap_bounds_swept(shape->cp->bb, motion), other->cp->bb))
-        return;
+    double swing = swing_of(shape);
+    bool swings = swing > cpfmax(shape->core, SLOW);
+    if (!swings && cpvlengthsq(motion) < SLOW * SLOW) return;
+    if (!cpBBIntersects(neap_bounds_grown(neap_bounds_swept(shape->cp->bb, motion), swing), other->cp->bb)) return;
     neap_convex moving, target;
     neap_impact impact;
     neap_convex_of(&moving, shape->cp);
     neap_convex_of(&target, other->cp);
     double depth = cpfmin(NEAP_SLOP / 2, shape->core / 2);
-    if (neap_convex_cast(&moving, motion, &target, depth, &impact) != NEAP_CAST_HITS) return;
+    bool hits = swings ? swings_into(shape, motion, &target, &impact)
+                       : neap_convex_cast(&moving, motion, &target, depth, &impact) == NEAP_CAST_HITS;
+    if (!hits) return;
     if (other->collider->material.one_way && impact.normal.y > NEAP_ONE_WAY_NORMAL) return;
     if (shape->collider->material.one_way && -impact.normal.y > NEAP_ONE_WAY_NORMAL) return;
     if (impact.fraction < first->fraction && !is_underfoot(shape, &target))
         *first = (obstacle){impact.fraction, other->body, other_motion};
 }
+
+static bool is_fast(const neap_body *body) { return cpvlengthsq(body->motion) > FAST * FAST; }
 
 /* The first thing that the body runs into, among those of a mode up to `last`. */
 static obstacle first_obstacle(const neap_body *body, neap_mode last) {
@@ -82,6 +127,7 @@ static obstacle first_obstacle(const neap_body *body, neap_mode last) {
         for (const neap_link *link = shape->links; link; link = neap_link_next(link, shape)) {
             const neap_shape *other = neap_link_other(link, shape);
             if (link->is_trigger || link->solid || other->body->mode > last) continue;
+            if (neap_is_dynamic(other->body) && !body->settings.continuous && is_fast(other->body)) continue;
             if (other->body->controller && neap_controller_stands_on(other->body->controller, body)) continue;
             if (!neap_link_is_joined(body->physics, link)) look_ahead(shape, other, &first);
         }
@@ -139,8 +185,9 @@ static void replan(neap_body *body) {
 }
 
 static void guard(neap_body *body, double dt) {
-    obstacle first = first_obstacle(body, body->settings.continuous ? NEAP_DYNAMIC : NEAP_CHARACTER);
-    if (first.body && first.body->settings.continuous && neap_is_dynamic(first.body) && !first.body->is_guarded) {
+    obstacle first = first_obstacle(body, body->settings.continuous || is_fast(body) ? NEAP_DYNAMIC : NEAP_CHARACTER);
+    if (first.body && body->settings.continuous && first.body->settings.continuous && neap_is_dynamic(first.body) &&
+        !first.body->is_guarded) {
         cut_short(first.body, first.fraction);
         first.motion = cpvzero;
     }
@@ -168,7 +215,7 @@ static void guard(neap_body *body, double dt) {
 static void wake_bodies_ahead(const neap_body *body) {
     for (size_t i = 0; i < body->shapes.count; i++) {
         const neap_shape *shape = body->shapes.items[i];
-        cpBB path = neap_bounds_swept(shape->cp->bb, body->motion);
+        cpBB path = neap_bounds_grown(neap_bounds_swept(shape->cp->bb, body->motion), swing_of(shape));
         for (const neap_link *link = shape->links; link; link = neap_link_next(link, shape)) {
             const neap_shape *other = neap_link_other(link, shape);
             if (!link->is_trigger && !other->body->awake_place && cpBBIntersects(path, other->cp->bb))

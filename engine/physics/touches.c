@@ -66,15 +66,17 @@ void neap_mover_feel(neap_mover *mover) {
     neap_controller *controller = mover->controller;
     cpBB bounds = cpBBNewForExtents(mover->at, controller->half.x + REACH, controller->half.y + REACH);
     const neap_shape_list *nearby = neap_mover_gather(mover, bounds);
-    double step_top = mover->at.y + controller->half.y - controller->settings.step_height - NEAP_SKIN;
+    double ankle = mover->at.y + controller->half.y - 4 * REACH;
     neap_convex box;
     neap_mover_box(mover, mover->at, NEAP_SKIN, &box);
     for (size_t i = 0; i < nearby->count; i++) {
         const neap_shape *shape = nearby->items[i];
         neap_touch touch;
         if (!cpBBIntersects(bounds, shape->cp->bb) || !is_against(mover, &box, shape, &touch)) continue;
-        bool is_a_step = controller->state.grounded && shape->cp->bb.b >= step_top;
-        if (!is_a_step) note_surface(controller, touch.normal);
+        /* Neither a step nor the tip of the next piece of a slope is a wall. */
+        bool is_a_step = controller->state.grounded && shape->cp->bb.b >= ankle - controller->settings.step_height;
+        bool is_a_tip = controller->state.grounded && touch.normal.y == 0 && touch.point.y >= ankle;
+        if (!is_a_step && !is_a_tip) note_surface(controller, touch.normal);
         /* The solver counts a body's points, and of two controllers only one may. */
         if (shape->body->mode == NEAP_CHARACTER ? shape->body->epoch < controller->body.epoch
                                                 : neap_is_dynamic(shape->body))

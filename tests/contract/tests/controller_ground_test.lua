@@ -77,6 +77,31 @@ describe("a controller on slopes", function()
     Test.Near(Vec3(tops[35], tops[78], tops[135]), Vec3(-40, -40, -20), 0.01)
   end)
 
+  for seed = 1, 3 do
+    it("crosses hills of tiles at any pace, with seed " .. seed, function()
+      math.randomseed(seed)
+      local y = 0
+      for x = -32, 1200, 16 do
+        local rise = x > 0 and ({ 0, 0, 8, -8, 16, -16 })[math.random(6)] or 0
+        local low = math.max(y, y + rise)
+        if rise ~= 0 then polygon({ { x, y }, { x + 16, y + rise }, { rise > 0 and x or x + 16, low } }) end
+        block(x, low, x + 16, low + 16)
+        block(x, low + 16, x + 16, low + 32)
+        y = y + rise
+      end
+      local walker = hero(-8, 0, { StepHeight = seed == 1 and 0 or 4, Size = { ({ 16, 10, 24 })[seed], 32 } })
+      Test.Step()
+      walker:Move(1, 0)
+      while walker.Transform.X < 1100 do
+        local from = walker.Transform.X
+        walker.Speed = ({ 30, 60, 240, 200, 77.7, 960 })[math.random(6)]
+        stay_grounded(walker, 1)
+        Test.Near(walker.Transform.X - from, walker.Speed / 60, 1e-6)
+        assert(not walker.IsOnWall, from)
+      end
+    end)
+  end
+
   it("jumps while running up a slope without landing on the way up", function()
     polygon({ { -100, 100 }, { 500, -500 }, { 500, 100 } })
     local runner = hero(0, -8)

@@ -198,6 +198,18 @@ describe("a controller and other things that move", function()
     Test.Equal({ feet(pusher), counter.enters }, { 0, 1 })
   end)
 
+  it("pushes a crate over tiles at an even pace, right against it", function()
+    for i = -2, 30 do
+      block(i * 16, 0, i * 16 + 16, 16)
+    end
+    local pusher, box = hero(0, 0), crate(16, -8, 16, 16, { Mass = 50 })
+    pusher:Move(1, 0)
+    each_frame(120, function(frame)
+      Test.Near(pusher.Transform.X, frame * 3.2, 2)
+      Test.Near(box.Transform.Position, Vec2(pusher.Transform.X + 16, -8), 0.3)
+    end)
+  end)
+
   it("holds a crate on its head, and is not moved by it", function()
     block(-200, 0, 400, 20)
     local holder, box = hero(0, 0), crate(0, -300, 16, 16, { Mass = 100 })

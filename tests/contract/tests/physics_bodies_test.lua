@@ -54,6 +54,13 @@ describe("a dynamic body", function()
     end
   end)
 
+  it("does not swing its end through a thin peg", function()
+    local plank = crate(0, 0, 200, 2, { GravityScale = 0, AngularVelocity = 40 })
+    plank:AddComponent("HingeJoint")
+    block(60, 60, 61, 61)
+    each_frame(30, function() assert(plank.Transform.Rotation < math.pi / 4) end)
+  end)
+
   it("is kept out of a thin wall that it is driven or crushed against", function()
     block(50, -500, 51, 500)
     local driven, crushed = crate(0, -100, 16, 16, FLOATING), crate(30, 100, 16, 16, FLOATING)
@@ -88,8 +95,56 @@ describe("a dynamic body", function()
     end
   end)
 
+  for seed = 1, 6 do
+    it("keeps its speed along a row of boxes at any angle, with seed " .. seed, function()
+      math.randomseed(seed)
+      local angle = seed % 2 == 0 and math.random(0, 7) * math.pi / 4 or math.random() * 7
+      local along, down = Vec2(1, 0):Rotated(angle), Vec2(0, 1):Rotated(angle)
+      Physics.Gravity = down * 980
+      for i = -3, 120 do
+        for row = 0, 1 do
+          local tile = { Type = "BoxCollider", Friction = 0 }
+          Entity.Spawn({ Position = along * i * 16 + down * (8 + 16 * row), Rotation = angle, Components = { tile } })
+        end
+      end
+      for _, type in ipairs({ "BoxCollider", "CircleCollider", "CapsuleCollider" }) do
+        for _, speed in ipairs({ 30, math.random(900), 1500 }) do
+          local body = { Type = "RigidBody", Velocity = along * speed, FixedRotation = type == "CapsuleCollider" }
+          local start = down * -(16 + math.random(0, 1) * math.random(40))
+          local slider = Entity.Spawn({ Position = start, Rotation = angle, Components = { body, { Type = type } } })
+          each_frame(60, function() Test.Near(body_of(slider).Velocity:Dot(along), speed, 0.5) end)
+          Test.Near(slider.Transform.Position:Dot(along), speed, 0.5 + speed / 60)
+          slider:Destroy()
+        end
+      end
+    end)
+  end
+
+  it("brakes on a floor of boxes as it does on one slab", function()
+    for i = -2, 60 do
+      block(i * 16, 0, i * 16 + 16, 16)
+    end
+    block(-32, 100, 999, 116)
+    for _, size in ipairs({ 6, 16, 40 }) do
+      local tiled, smooth = crate(0, -size / 2, size, size), crate(0, 100 - size / 2, size, size)
+      body_of(tiled).Velocity, body_of(smooth).Velocity = { 800, 0 }, { 800, 0 }
+      each_frame(110, function() Test.Near(tiled.Transform.Position + Vec2(0, 100), smooth.Transform.Position, 1) end)
+      tiled:Destroy()
+      smooth:Destroy()
+    end
+  end)
+
+  it("does not sink into a body that it falls on", function()
+    block(-100, 0, 100, 20)
+    crate(0, -8, 16, 16)
+    local falling = crate(0, -400, 16, 16)
+    each_frame(90, function() assert(falling.Transform.Y < -23) end)
+  end)
+
   it("is not stopped by a side that its centre comes exactly in line with", function()
-    for i = 0, 5 do block(i * 16, 128, i * 16 + 16, 144, { Friction = 0 }) end
+    for i = 0, 5 do
+      block(i * 16, 128, i * 16 + 16, 144, { Friction = 0 })
+    end
     kit.edge({ { 0, 228 }, { 16, 228 }, { 32, 228 }, { 96, 228 } }, { Friction = 0 })
     for _, y in ipairs({ 120, 220 }) do
       for _, collider in ipairs({ { Type = "CircleCollider" }, { Type = "CapsuleCollider", Radius = 4, Height = 16 } }) do
