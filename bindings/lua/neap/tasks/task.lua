@@ -11,7 +11,7 @@ local stats = require "neap.stats"
 local waits = require "neap.tasks.waits"
 
 local resume, yield, running_thread = coroutine.resume, coroutine.yield, coroutine.running
-local state = guard.state
+local rawequal, state = rawequal, guard.state
 
 ---@class neap.Task: neap.Waiter, neap.Chain Its links are its children.
 ---@field status "running"|"done"|"failed"|"cancelled"

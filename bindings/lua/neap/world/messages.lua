@@ -9,7 +9,7 @@ local log = require "neap.log"
 local registry = require "neap.world.registry"
 local waits = require "neap.tasks.waits"
 
-local getmetatable, type, xpcall = getmetatable, type, xpcall
+local getmetatable, rawget, type, xpcall = getmetatable, rawget, type, xpcall
 local world, state, trace, enter = context.world, guard.state, guard.trace, guard.enter
 local running, ENTITY = registry.running, kinds.entity_metatable
 
@@ -31,19 +31,6 @@ local function deliver(call, behaviour, fn, name, ...)
   local ok, report = xpcall(fn, trace, behaviour, ...)
   state.depth = depth
   if not ok then calls.failed(behaviour, name, report) end
-end
-
----Stands in for the one running behaviour of an entity that has more, or none. It has no messages.
-local NOT_SOLE = setmetatable({}, { messages = {} })
-
----@param entity neap.EntityHandle
----@return table
-local function find_sole(entity)
-  local sole = nil
-  for i = 1, #entity do
-    if getmetatable(entity[i]).is_behaviour and running[entity[i].__slot] then sole = sole and NOT_SOLE or entity[i] end
-  end
-  return sole or NOT_SOLE
 end
 
 ---@param component table?
@@ -79,7 +66,7 @@ end
 function messages.send(entity, name, ...)
   if getmetatable(entity) ~= ENTITY then check.bad_self("Entity:SendMessage", entity) end
   local sole = entity._sole
-  local fn = sole and getmetatable(sole).messages[name]
+  local fn = getmetatable(sole).messages[name]
   if fn then
     local depth = state.depth
     if depth >= state.limit or depth == 0 then enter("SendMessage") end
@@ -90,7 +77,6 @@ function messages.send(entity, name, ...)
     return 1
   end
   check_name("Entity:SendMessage", name)
-  if not sole then entity._sole = find_sole(entity) end
   return (send_to_each(entity, name, ...))
 end
 

@@ -21,7 +21,7 @@ local ALIVE, RUNNING, BEGUN = C.NEAP_ALIVE, C.NEAP_RUNNING, C.NEAP_STAGE_BEGUN
 ---@class neap.EntityHandle: Entity
 ---@field _slot integer
 ---@field _transform any
----@field _sole table|false Its one running behaviour, once a message has found that there is only one.
+---@field _sole table Its one running behaviour; else NOBODY, or SEVERAL if more than one has ever run at a time.
 ---@field [integer] table
 
 -- All by slot, with false in a free one.
@@ -31,7 +31,11 @@ local owners = {} ---@type table<integer, any> A component's entity.
 local running = {} ---@type table<integer, boolean>
 local positions = {} ---@type table<integer, integer> A behaviour's place in its class's lists.
 
+-- They look like behaviours that have no messages.
+local NOBODY, SEVERAL = setmetatable({}, { messages = {} }), setmetatable({}, { messages = {} })
+
 local registry = {
+  NOBODY = NOBODY,
   entities = entities,
   components = components,
   owners = owners,
@@ -96,7 +100,12 @@ local function refresh(slot)
   local component = components[slot]
   local class = getmetatable(component)
   if class.is_behaviour then
-    owners[slot]._sole = false
+    local owner = owners[slot]
+    if on then
+      owner._sole = owner._sole == NOBODY and component or SEVERAL
+    else
+      owner._sole = owner._sole == component and NOBODY or SEVERAL
+    end
     class.ticking[positions[slot]] = on and band(record.stages, BEGUN) ~= 0 and component
   else
     local state = component.__state

@@ -19,7 +19,7 @@ local world, state, ENTITY = context.world, guard.state, kinds.entity_metatable
 local entities, components, owners = registry.entities, registry.components, registry.owners
 local running, positions, refresh = registry.running, registry.positions, registry.refresh
 local world_spawn, add_component, open = C.neap_world_spawn, C.neap_world_add_component, C.neap_world_open
-local MAX_ENTITIES, NONE = C.NEAP_MAX_ENTITIES, {}
+local MAX_ENTITIES, NOBODY, NONE = C.NEAP_MAX_ENTITIES, registry.NOBODY, {}
 
 local spawn = {}
 
@@ -32,7 +32,7 @@ local function make_entity(node, parent)
     node.Position.X, node.Position.Y, node.Rotation, node.Scale.X, node.Scale.Y
   local slot = world_spawn(world, shared, parent, nil)
   -- The nil makes room for its first component.
-  local entity = setmetatable({ nil, _slot = slot, _transform = shared, _sole = false }, ENTITY) --[[@as any]]
+  local entity = setmetatable({ nil, _slot = slot, _transform = shared, _sole = NOBODY }, ENTITY) --[[@as any]]
   entities[slot] = entity
   if node.Name then labels.set(entity, "_name", node.Name) end
   if node.Tag then labels.set(entity, "_tag", node.Tag) end
