@@ -145,10 +145,18 @@ static bool fail_missing(neap_files *files, const char *path, neap_error *error)
     uv_mutex_unlock(&files->lock);
     if (!other)
         other = files->root ? neap_folder_other_case(files->root, path) : other_case_in(&files->archived, path, false);
+    char *accented = files->root ? neap_folder_other_accents(files->root, path) : NULL;
+    char *in_assets = neap_path_join("assets", path);
     if (other && strcmp(other, path) != 0)
         neap_fail(error, "%s: no such file; the letter case differs from %s", path, other);
+    else if (accented)
+        neap_fail(error, "%s: no such file; the accents, or the way they are stored, differ from %s", path, accented);
+    else if (neap_files_exists(files, in_assets))
+        neap_fail(error, "%s: no such file; paths start at the game's folder, so did you mean %s?", path, in_assets);
     else
         neap_fail(error, "%s: no such file", path);
+    free(in_assets);
+    free(accented);
     free(other);
     return false;
 }

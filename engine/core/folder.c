@@ -93,6 +93,34 @@ static bool respell_part(const char *root, const char *path, char *part) {
     return found;
 }
 
+/* Reads one letter, in lower case and without its accent, whether that is joined to it or follows it, as on macOS. */
+static char next_plain_letter(const char **text) {
+    const unsigned char *at = (const unsigned char *)*text;
+    char letter = (char)(*at >= 'A' && *at <= 'Z' ? *at | 0x20 : *at);
+    if (*at == 0xC3 && at[1]) letter = "aaaaaaaceeeeiiiidnooooo*ouuuuyty"[*++at & 0x1F];
+    if (*at) at++;
+    while (*at == 0xCC && at[1]) at += 2;
+    *text = (const char *)at;
+    return letter;
+}
+
+char *neap_folder_other_accents(const char *root, const char *path) {
+    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    char *folder = neap_bytes_copy(path, slash ? (size_t)(slash - path) : 0).data, *found = NULL;
+    char *joined = neap_path_join(root, folder);
+    neap_names names = neap_disk_list(joined);
+    for (size_t i = 0; i < names.count && !found; i++) {
+        const char *a = names.items[i], *b = name;
+        bool is_same = true;
+        while (is_same && (*a || *b)) is_same = next_plain_letter(&a) == next_plain_letter(&b);
+        if (is_same && strcmp(names.items[i], name) != 0) found = neap_path_join(folder, names.items[i]);
+    }
+    neap_names_free(&names);
+    free(joined);
+    free(folder);
+    return found;
+}
+
 char *neap_folder_other_case(const char *root, const char *path) {
     char *spelling = neap_copy_text(path);
     for (char *part = spelling;;) {

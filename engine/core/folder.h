@@ -17,4 +17,7 @@ void neap_folder_list(const char *root, const char *folder, neap_names *paths);
 /* The path of an entry that differs from `path` in letter case alone, or NULL. The caller frees it. */
 char *neap_folder_other_case(const char *root, const char *path);
 
+/* A file of the same folder whose name differs only in its accents, or NULL. The caller frees it. */
+char *neap_folder_other_accents(const char *root, const char *path);
+
 #endif

@@ -59,6 +59,11 @@ describe("pairs in a test or a replay", function()
     end
   end)
 
+  it("takes the objects of a game's own class library as keys", function()
+    local class = { is_a = function() end }
+    Test.Equal(#keys_of({ [setmetatable({}, class)] = 1, [setmetatable({}, class)] = 2 }), 2)
+  end)
+
   it("ignores metatables and nests", function()
     local t, count = setmetatable({ a = 1, b = 2 }, { __index = error }), 0
     for _ in pairs(t) do

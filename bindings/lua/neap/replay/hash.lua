@@ -85,7 +85,7 @@ local loops = {} ---@type table<string, function>
 
 ---@alias neap.HashedField { class: neap.Class, name: string, loop: function }
 
----@return neap.HashedField[] fields By the class's name, so that the order in which scripts were loaded does not matter.
+---@return neap.HashedField[] fields By class name, so that the order in which scripts loaded does not matter.
 local function list_fields()
   local sorted, fields = table.move(classes.all, 1, #classes.all, 1, {}), {}
   table.sort(sorted, function(a, b) return a.name < b.name or a.name == b.name and a.id < b.id end)
