@@ -25,7 +25,7 @@ BOX = """
       if state ~= self.state then print(state) end
       self.state = state
       local key = Input.AnyPressed()
-      if key or Input.Text() ~= "" then print("game heard " .. (key or "text")) end
+      if key or Input.Text() ~= "" or Input.Released("e") then print("game heard " .. (key or "text")) end
     end
     function Main:Shout() print("shouted") end
 """
@@ -144,11 +144,18 @@ class Tools(GameTest):
         self.assertNotIn("game heard", window.stdout)
         window.key("Escape", "Left")
         window.expect("game heard left")
+        window.hold("shift")
+        window.expect("game heard left shift")
+        window.click(*BOX_BETWEEN_PANELS)
+        window.release("shift")
+        window.expect("game heard mouse1")
 
         window.key("F5")
         window.expect("ready")
-        window.expect_pixel(400, 220, RED)
-        self.open_workbench(window)
+        window.expect_pixel(*BOX_BETWEEN_PANELS, RED)
+        window.key("Right")
+        window.expect("game heard right")
+        window.key("F1", "F1")
         window.key("Up", "ctrl+Left", "ctrl+Left", "shift+End")
         self.enter(window, "6 * 7)")
         window.expect("^42$")

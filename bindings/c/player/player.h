@@ -35,9 +35,10 @@ typedef struct neap_player {
     bool single_step; /* Run one frame although paused. */
     bool hurrying;    /* Run frames back to back, with a picture now and then. */
 
-    bool broken;   /* The game could not start. No frame runs, and a saved file restarts it. */
-    bool diverged; /* The replay did, so the exit status is 3. */
-    int restarts;  /* How many sessions came before this one. */
+    bool broken;    /* The game could not start. No frame runs, and a saved file restarts it. */
+    bool diverged;  /* The replay did, so the exit status is 3. */
+    int restarts;   /* How many sessions came before this one. */
+    int open_tools; /* A bit for each tool that is open, so that it outlasts a restart. */
 
     char *name;    /* Of the game's folder, or of the one that it was packed from. */
     char *scene;   /* What options.scene may point into. */

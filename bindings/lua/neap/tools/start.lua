@@ -6,17 +6,27 @@ local start = {}
 
 local LISTENER_ORDER = -100
 
----@param module string
----@return function
-local function toggle(module)
-  return function() require(module).toggle() end
+---Those that are opened again after a restart. Each has the bit of its place here in the player's `open_tools`.
+local LASTING = { "workbench", "shapes", "profiler" }
+
+---@param place integer
+---@return boolean
+local function is_open(place) return bit.band(context.player.open_tools, 2 ^ place) ~= 0 end
+
+---@param place integer
+local function toggle(place)
+  context.player.open_tools = bit.bxor(context.player.open_tools, 2 ^ place)
+  require("neap.tools." .. LASTING[place]).toggle()
 end
 
 local KEYS = {
-  f1 = toggle("neap.tools.workbench"),
-  f2 = toggle("neap.tools.shapes"),
-  f3 = toggle("neap.tools.profiler"),
-  f7 = toggle("neap.tools.pause"),
+  f1 = function()
+    toggle(1)
+    if is_open(1) then require("neap.tools.console").take_keyboard() end
+  end,
+  f2 = function() toggle(2) end,
+  f3 = function() toggle(3) end,
+  f7 = function() require("neap.tools.pause").toggle() end,
   f8 = function() require("neap.tools.pause").step() end,
 }
 
@@ -34,6 +44,9 @@ function start.install()
   if not player.options.tools then return end
   require("neap.input.raw").listen(LISTENER_ORDER, hear)
   if context.player.paused then require("neap.tools.pause").set(true) end
+  for place, name in ipairs(LASTING) do
+    if is_open(place) then require("neap.tools." .. name).toggle() end
+  end
 end
 
 return start

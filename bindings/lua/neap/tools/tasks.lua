@@ -84,8 +84,8 @@ end
 ---@return neap.Box seconds
 local function columns(box)
   local rest = paint.inset(box, theme.padding, 0)
-  local width, seconds = rest.w, paint.cut(rest, "right", 60)
-  return paint.cut(rest, "left", width * 0.34), paint.cut(rest, "left", width * 0.32), rest, seconds
+  local width, seconds = rest.w, paint.cut(rest, "right", 54)
+  return paint.cut(rest, "left", width * 0.3), paint.cut(rest, "left", width * 0.3), rest, seconds
 end
 
 ---@param box neap.Box

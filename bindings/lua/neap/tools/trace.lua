@@ -13,6 +13,7 @@ local CLOSING = "\n]\n"
 local SPAN = ',\n{"name":%s,"cat":"%s","ph":"X","pid":1,"tid":1,"ts":%.3f,"dur":%.3f%s}'
 local COUNTER = ',\n{"name":"%s","ph":"C","pid":1,"tid":1,"ts":%.3f,"args":{"value":%.0f}}'
 
+local BEGUN = 1 -- The trace's bit in the player's `open_tools`.
 local MARGIN = 5e-9 -- Between spans, in seconds: more than printing rounds by.
 
 local events = {} ---@type string[]
@@ -79,7 +80,8 @@ end
 ---@param path string
 ---@return file*
 local function open(path)
-  local file = context.player.restarts > 0 and io.open(path, "r+b")
+  local file = bit.band(context.player.open_tools, BEGUN) ~= 0 and io.open(path, "r+b")
+  context.player.open_tools = bit.bor(context.player.open_tools, BEGUN)
   if file and file:seek("end", -#CLOSING) then return file end
   if file then file:close() end
   local fresh, why = io.open(path, "wb")

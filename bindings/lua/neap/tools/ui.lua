@@ -11,6 +11,7 @@ local ui = {}
 ---@field press fun(x: number, y: number)?
 ---@field drag fun(x: number, y: number)? After a press, until the button is released.
 ---@field wheel fun(notches: number)?
+---@field is_game boolean? Whether a click with Shift goes through to the game.
 ---@field entry_id any The box of text that it belongs to.
 ---@field box neap.Box?
 ---@field clip neap.Box?
@@ -144,7 +145,7 @@ local function click(event)
   local spot = spot_at(event.x, event.y, event.name == "mouse1" and "press" or nil)
   if event.name ~= "mouse1" then return spot ~= nil and spot.wheel ~= nil end
   dragged = event.down and spot and spot.drag and spot or nil
-  if not (event.down and spot) then return false end
+  if not (event.down and spot) or spot.is_game and event.shift then return false end
   if not (ui.focus and spot.entry_id == ui.focus.entry.id) and not commit() then ui.focus = nil end
   spot.press(event.x, event.y)
   return true

@@ -1,11 +1,9 @@
 -- F1: the entities, the inspector, the console and the tasks, around the game.
 local C = require "neap.c"
-local console = require "neap.tools.console"
 local context = require "neap.context"
 local layout = require "neap.tools.layout"
 local paint = require "neap.tools.paint"
 local picture = require "neap.render.picture"
-local player = require "neap.player"
 local raw = require "neap.input.raw"
 local selection = require "neap.tools.selection"
 local theme = require "neap.tools.theme"
@@ -20,7 +18,7 @@ local LISTENER_ORDER, LEAST_GAME_WIDTH = -90, 160
 local PANELS = {
   Entities = require "neap.tools.entities",
   Inspector = require "neap.tools.inspector",
-  Console = console,
+  Console = require "neap.tools.console",
   Tasks = require "neap.tools.tasks",
 }
 
@@ -77,6 +75,7 @@ local function draw(width, height)
   make_room() -- The window may have been resized.
   ui.begin_picture()
   ui.spot(free, {
+    is_game = true,
     press = function(x, y)
       selection.pick(x, y)
       if selection.get() then choose("Inspector") end
@@ -98,17 +97,11 @@ function workbench.toggle()
       picture.overlay(theme.order.workbench, draw),
       raw.listen(LISTENER_ORDER, ui.hear),
     }
-    console.take_keyboard()
   else
     for _, close in ipairs(closers) do
       close()
     end
   end
 end
-
--- The window outlasts a restart.
-player.before_end(function()
-  if layout.is_open then workbench.toggle() end
-end)
 
 return workbench
