@@ -71,11 +71,11 @@ function Physics.OverlapBox(centre, size, options) end
 ---@field Point Vec2 Where they touch, in world space. In an Exit, where they last did.
 ---@field Normal Vec2 From the other towards this one.
 ---@field ContactCount integer How many points touch; 0 in an Exit.
----@field Impulse number The push along the normal in this frame, in mass times pixels a second. A controller's mass counts as 1.
+---@field Impulse number The push along the normal in this frame, in mass times pixels a second.
 
 ---Makes the colliders at and below its entity move as one.
 ---@class RigidBody: Component
----@field Mode "dynamic"|"kinematic" A dynamic body is moved by forces. A kinematic one moves only by its velocity or its transform.
+---@field Mode "dynamic"|"kinematic" Forces move a dynamic body, and only a script moves a kinematic one.
 ---@field Mass number From 1e-6 to 1e9; 1 unless set.
 ---@field Velocity Vec2 In pixels a second.
 ---@field AngularVelocity number In radians a second.
@@ -101,7 +101,8 @@ function RigidBody:AddImpulse(impulse, point) end
 ---@param torque number
 function RigidBody:AddTorque(torque) end
 
----What the five colliders share. Each belongs to the nearest enabled `RigidBody` at or above its entity, else it is static.
+---What the five colliders share. Each belongs to the nearest enabled `RigidBody` at or above its entity, and is
+---static if there is none.
 ---@class Collider: Component
 ---@field Offset Vec2 From the transform, in the entity's space.
 ---@field IsTrigger boolean Senses what overlaps it, and blocks nothing.
@@ -135,9 +136,9 @@ function RigidBody:AddTorque(torque) end
 ---@class Joint: Component
 ---@field Other? Entity What it is joined to; the world when nil. It needs no body.
 ---@field Anchor Vec2 This side's end, in this entity's space.
----@field OtherAnchor? Vec2 The other end, in the other's space. Unless set it is where `Anchor` is as the joint starts, or, for a distance or a spring to an entity, that entity's origin.
+---@field OtherAnchor? Vec2 The other end, in the other's space. Unless set, a hinge's is where `Anchor` is.
 ---@field CollideConnected boolean Whether the two sides collide; false unless set.
----@field Broken boolean A broken joint holds nothing. It breaks when `Other` is destroyed, and assigning `Other` mends it.
+---@field Broken boolean Set when `Other` is destroyed, until it is assigned again. A broken joint holds nothing.
 
 ---Pins two things together at a point, about which they turn.
 ---@class HingeJoint: Joint

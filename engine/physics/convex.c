@@ -14,6 +14,7 @@ void neap_convex_box(neap_convex *convex, cpBB box) {
     convex->own[2] = (corner){{box.l, box.t}, {0, 1}};
     convex->own[3] = (corner){{box.l, box.b}, {-1, 0}};
     convex->count = 4;
+    convex->is_box = true;
     convex->radius = 0;
 }
 
@@ -21,6 +22,7 @@ void neap_convex_circle(neap_convex *convex, cpVect centre, double radius) {
     convex->borrowed = NULL;
     convex->own[0] = (corner){centre, cpvzero};
     convex->count = 1;
+    convex->is_box = false;
     convex->radius = radius;
 }
 
@@ -33,6 +35,7 @@ static void from_segment(neap_convex *convex, const cpSegmentShape *segment) {
     convex->own[2] = (corner){segment->ta, cpvneg(segment->tn)};
     convex->own[3] = (corner){segment->ta, cpvneg(along)};
     convex->count = 4;
+    convex->is_box = false;
     convex->radius = segment->r;
 }
 
@@ -47,15 +50,27 @@ void neap_convex_of(neap_convex *convex, const cpShape *shape) {
         convex->borrowed = polygon->planes;
         convex->count = polygon->count;
         convex->radius = polygon->r;
+        const corner *c = polygon->planes;
+        convex->is_box = polygon->count == 4 && polygon->r == 0 && c[0].n.y == -1 && c[1].n.x == 1 && c[2].n.y == 1 &&
+                         c[3].n.x == -1;
     }
 }
 
 static int face_count(const neap_convex *convex) { return convex->count > 1 ? convex->count : 0; }
 
+/* Two upright boxes have the same four normals, so one's faces tell everything. */
+static int extra_face_count(const neap_convex *a, const neap_convex *b) {
+    return a->is_box && b->is_box ? 0 : face_count(a);
+}
+
 /* How far the lowest corner of `convex` is above `face`. */
 static inline double height_above(const neap_convex *convex, cpVect shift, const corner *face) {
     const corner *corners = neap_convex_corners(convex);
     cpVect base = cpvsub(face->v0, shift);
+    if (convex->is_box) {
+        cpVect lowest = cpv(corners[face->n.x > 0 ? 2 : 0].v0.x, corners[face->n.y > 0 ? 0 : 2].v0.y);
+        return cpvdot(cpvsub(lowest, base), face->n);
+    }
     double lowest = INFINITY;
     for (int i = 0; i < convex->count; i++) lowest = cpfmin(lowest, cpvdot(cpvsub(corners[i].v0, base), face->n));
     return lowest;
@@ -88,7 +103,7 @@ static neap_gap gap_at(const neap_convex *a, cpVect shift, const neap_convex *b)
         if (height > gap.distance) gap = (neap_gap){height, faces[i].n};
     }
     faces = neap_convex_corners(a);
-    for (int i = 0; i < face_count(a); i++) {
+    for (int i = 0; i < extra_face_count(a, b); i++) {
         double height = height_above(b, cpvneg(shift), &faces[i]);
         if (height > gap.distance) gap = (neap_gap){height, cpvneg(faces[i].n)};
     }
@@ -152,7 +167,7 @@ neap_cast_result neap_convex_cast(const neap_convex *a, cpVect motion, const nea
         if (!narrow(&span, height_above(a, cpvzero, &faces[i]) - reach, faces[i].n, motion)) return NEAP_CAST_MISSES;
     }
     faces = neap_convex_corners(a);
-    for (int i = 0; i < face_count(a); i++) {
+    for (int i = 0; i < extra_face_count(a, b); i++) {
         double height = height_above(b, cpvzero, &faces[i]) - reach;
         if (!narrow(&span, height, cpvneg(faces[i].n), motion)) return NEAP_CAST_MISSES;
     }

@@ -10,6 +10,7 @@ typedef struct {
     const struct cpSplittingPlane *borrowed; /* NULL when the corners are in `own`. */
     struct cpSplittingPlane own[4];
     int count;
+    bool is_box; /* Upright and sharp, with its corners as neap_convex_box puts them. */
     double radius;
 } neap_convex;
 

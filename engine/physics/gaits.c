@@ -29,7 +29,9 @@ static void land(neap_mover *mover, const neap_shape *shape, cpVect normal) {
 
 static bool sees_floor(neap_mover *mover, double reach, neap_obstacle *floor) {
     mover->seeks_floor = true;
-    bool found = neap_mover_look(mover, cpv(0, reach + 2 * NEAP_SKIN), floor);
+    /* It is nearly always right there, and a short look has less to search. */
+    bool found = neap_mover_look(mover, cpv(0, 2 * NEAP_SKIN), floor) ||
+                 (reach > 0 && neap_mover_look(mover, cpv(0, reach + 2 * NEAP_SKIN), floor));
     mover->seeks_floor = false;
     return found && neap_surface_of(mover->controller, floor->normal) == NEAP_FLOOR;
 }
@@ -252,8 +254,7 @@ void neap_mover_go(neap_mover *mover, double dt) {
     neap_controller_state *state = &controller->state;
     bool forced = steer(controller, dt);
     cpVect motion = cpvmult(cpv(state->velocity_x, state->velocity_y), dt);
-    double margin = controller->settings.top_down ? 0 : controller->settings.step_height + 2 * STRIDE;
-    cpBB bounds = cpBBNewForExtents(mover->at, controller->half.x, controller->half.y + margin);
+    cpBB bounds = cpBBNewForExtents(mover->at, controller->half.x, controller->half.y);
     neap_mover_gather(mover, neap_bounds_swept(bounds, motion));
     neap_mover_escape(mover);
     mover->pushes = true;

@@ -140,6 +140,7 @@ struct neap_shape {
     cpBB room; /* Its box in the tree. */
     neap_link *links;
     uint32_t fixed_link_count; /* Of the links, other than triggers, to what is not dynamic. */
+    bool is_crowded;           /* False only if its room meets that of no other moving shape, once links are found. */
     bool is_neighbour;         /* Scratch: it is linked to the shape that is looking around. */
     uint32_t leaf, moved_place, body_place;
     double core; /* The radius of the circle at its centre that never enters anything static. */

@@ -64,7 +64,10 @@ void neap_links_find(neap_physics *physics) {
         shape->moved_place = 0;
         found->count = 0;
         neap_tree_query(&physics->moving_tree, shape->room, found);
-        if (shape->body->mode != NEAP_STATIC) neap_statics_query(physics, shape->room, found);
+        if (shape->body->mode != NEAP_STATIC) {
+            for (size_t j = 0; j < found->count; j++) found->items[j]->is_crowded = found->count > 1;
+            neap_statics_query(physics, shape->room, found);
+        }
         mark_neighbours(shape, true);
         for (size_t j = 0; j < found->count; j++) {
             neap_shape *other = found->items[j];
@@ -103,6 +106,7 @@ void neap_link_destroy(neap_physics *physics, neap_link *link) {
 void neap_links_visit(neap_physics *physics, neap_link_list *list, void (*visit)(neap_physics *, neap_link *)) {
     for (size_t i = 0; i < list->count;) {
         neap_link *link = list->items[i];
+        // NOLINTNEXTLINE(clang-analyzer-unix.Malloc): destroying a link takes it off this list.
         const neap_shape *a = link->shape[0], *b = link->shape[1];
         if (!link->stale && !a->body->awake_place && !b->body->awake_place) {
             NEAP_DELIST(*list, link, place);

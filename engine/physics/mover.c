@@ -23,8 +23,10 @@ void neap_mover_end(const neap_mover *mover) {
     neap_body *body = &mover->controller->body;
     cpVect at = neap_bounded_vector(mover->at, NEAP_MAX_COORDINATE);
     if (cpveql(at, body->cp.p)) return;
-    neap_shape_make_room(body->shapes.items[0], cpvsub(at, body->cp.p), 0);
+    /* The room is for its next step too, which is likely to be the same again. */
+    neap_shape_make_room(body->shapes.items[0], cpvmult(cpvsub(at, body->cp.p), 2), 1);
     neap_body_place(body, at, 0);
+    neap_links_find(mover->physics);
     mover->controller->has_felt = false;
 }
 
@@ -86,7 +88,10 @@ const neap_shape_list *neap_mover_gather(neap_mover *mover, cpBB bounds) {
     mover->covered = bounds = neap_bounds_grown(bounds, 1);
     if (!knows_scenery(controller, bounds)) survey_scenery(controller, bounds);
     controller->scenery_changes = physics->scenery_changes;
-    find_solids(controller, &physics->moving_tree, bounds);
+    const neap_shape *own = controller->body.shapes.items[0];
+    physics->nearby.count = 0;
+    if (own->is_crowded || physics->moved.count || !cpBBContainsBB(own->room, bounds))
+        find_solids(controller, &physics->moving_tree, bounds);
     mover->has_company |= physics->nearby.count > 0;
     for (size_t i = 0; i < controller->scenery.count; i++) {
         const neap_landmark *landmark = &controller->scenery.items[i];

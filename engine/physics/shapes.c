@@ -8,6 +8,18 @@ static const double THINNEST = 1e-4, FURTHEST = 4.0 * NEAP_MAX_COORDINATE;
 /* The spare room around a shape that moves, so that it need not be filed anew in each step. */
 static const double ELBOW_ROOM = 1.5, STEPS_AHEAD = 4, MOST_AHEAD = 32;
 
+/* Chipmunk multiplies by the length's reciprocal, which leaves the normal of a level floor just short of 1. */
+static cpVect normal_of(cpVect from, cpVect to) {
+    double length = cpvdist(from, to);
+    return cpv((to.y - from.y) / length, (from.x - to.x) / length);
+}
+
+static cpShape *make_segment(cpBody *body, cpVect from, cpVect to, double radius) {
+    cpShape *shape = cpSegmentShapeNew(body, from, to, radius);
+    ((cpSegmentShape *)shape)->n = normal_of(from, to);
+    return shape;
+}
+
 static cpShape *make_polygon(cpBody *body, cpVect *points, uint32_t count, bool mirrored, double *thickness) {
     for (uint32_t i = 0, j = count - 1; mirrored && i < j; i++, j--) {
         cpVect kept = points[i];
@@ -27,6 +39,8 @@ static cpShape *make_polygon(cpBody *body, cpVect *points, uint32_t count, bool 
     }
     if (!(*thickness >= THINNEST)) return NULL;
     cpShape *shape = cpPolyShapeNewRaw(body, (int)count, points, 0);
+    for (uint32_t i = 0, before = count - 1; i < count; before = i++)
+        ((cpPolyShape *)shape)->planes[count + i].n = normal_of(points[before], points[i]);
     double gyration = cpMomentForPoly(1, (int)count, relative, cpvneg(centre), 0);
     shape->massInfo = (struct cpShapeMassInfo){0, gyration, cpvadd(centre, points[0]), area};
     return shape;
@@ -37,7 +51,7 @@ static cpShape *make_round(cpBody *body, cpVect centre, double radius, double ha
     if (radius < THINNEST) return NULL;
     cpVect spine = cpv(0, half_height - radius);
     if (spine.y < THINNEST) return cpCircleShapeNew(body, radius, centre);
-    return cpSegmentShapeNew(body, cpvsub(centre, spine), cpvadd(centre, spine), radius);
+    return make_segment(body, cpvsub(centre, spine), cpvadd(centre, spine), radius);
 }
 
 /* Also gives the distance from its centre to its nearest side. */
@@ -57,7 +71,7 @@ static cpShape *make_shape(const neap_collider *collider, const neap_part *part,
     case NEAP_PART_CAPSULE: return make_round(body, points[0], half.x, half.y, thickness);
     default:
         *thickness = 0;
-        return cpvnear(points[0], points[1], THINNEST) ? NULL : cpSegmentShapeNew(body, points[0], points[1], 0);
+        return cpvnear(points[0], points[1], THINNEST) ? NULL : make_segment(body, points[0], points[1], 0);
     }
 }
 

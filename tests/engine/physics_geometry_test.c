@@ -55,7 +55,9 @@ static cpShape *random_shape(uint64_t *seed) {
         points[i].x = between(seed, -20, 20);
         points[i].y = between(seed, -20, 20);
     }
-    switch (random_below(seed, 4)) {
+    switch (random_below(seed, 6)) {
+    case 4:
+    case 5: return cpBoxShapeNew2(NULL, cpBBNewForExtents(points[0], fabs(points[1].x), fabs(points[1].y)), 0);
     case 0: return cpCircleShapeNew(NULL, between(seed, 1, 20), points[0]);
     case 1: return cpSegmentShapeNew(NULL, points[0], points[1], between(seed, 1, 9));
     case 2: return cpSegmentShapeNew(NULL, points[0], points[1], 0);

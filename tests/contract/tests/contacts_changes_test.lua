@@ -101,13 +101,12 @@ describe("contacts under change", function()
       math.randomseed(seed)
       local random, things, open, heard = math.random, {}, {}, 0
       local colliders = {}
+      local function collider_of(thing) return colliders[thing] end
       local Chaos = Behaviour("Chaos")
 
       local function place() return Vec2(random(-60, 60), random(-60, 60)) end
       local function spawn()
-        local shape = ({ "BoxCollider", "CircleCollider", "CapsuleCollider", "PolygonCollider", "EdgeCollider" })[random(
-          5
-        )]
+        local shape = ({ "Box", "Circle", "Capsule", "Polygon", "Edge" })[random(5)] .. "Collider"
         local components = { { Type = shape, IsTrigger = random(3) == 1, OneWay = random(9) == 1 }, { Type = Chaos } }
         components[3] = ({
           { Type = "RigidBody", Velocity = place() * 9, Continuous = random(2) == 1 },
@@ -125,9 +124,9 @@ describe("contacts under change", function()
         function(thing) thing.Transform:Teleport(place()) end,
         function(thing) thing.Transform.ScaleX = random(-2, 2) end,
         function(thing) Physics.RaycastAll(thing.Transform.WorldPosition, place(), 99) end,
-        function(thing) colliders[thing].Enabled = random(3) > 1 end,
-        function(thing) colliders[thing].IsTrigger = random(2) == 1 end,
-        function(thing) colliders[thing].Offset = place() / 9 end,
+        function(thing) collider_of(thing).Enabled = random(3) > 1 end,
+        function(thing) collider_of(thing).IsTrigger = random(2) == 1 end,
+        function(thing) collider_of(thing).Offset = place() / 9 end,
         function(thing)
           local mover = thing:GetComponent("RigidBody") or thing:GetComponent("CharacterController")
           if mover then mover.Enabled = random(3) > 1 end

@@ -147,7 +147,8 @@ describe("a dynamic body", function()
     end
     kit.edge({ { 0, 228 }, { 16, 228 }, { 32, 228 }, { 96, 228 } }, { Friction = 0 })
     for _, y in ipairs({ 120, 220 }) do
-      for _, collider in ipairs({ { Type = "CircleCollider" }, { Type = "CapsuleCollider", Radius = 4, Height = 16 } }) do
+      local capsule = { Type = "CapsuleCollider", Radius = 4, Height = 16 }
+      for _, collider in ipairs({ { Type = "CircleCollider" }, capsule }) do
         local body = { Type = "RigidBody", Velocity = { 30, 0 }, FixedRotation = true }
         local slider = Entity.Spawn({ Position = { 6, y }, Components = { body, collider } })
         Test.Step(120)

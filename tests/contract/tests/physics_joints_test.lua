@@ -56,8 +56,8 @@ describe("joints", function()
     end
     Test.Step(120)
     Test.Near(car:GetComponent("RigidBody").Velocity.X, 80, 2)
-    for i = 1, 2 do
-      motors[i].MotorSpeed, motors[i].MaxMotorTorque = 0, 1
+    for _, motor in ipairs(motors) do
+      motor.MotorSpeed, motor.MaxMotorTorque = 0, 1
     end
     Test.Step(30)
     assert(car:GetComponent("RigidBody").Velocity.X > 70)

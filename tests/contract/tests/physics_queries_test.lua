@@ -43,6 +43,14 @@ describe("queries", function()
     Test.Equal(Physics.Raycast({ 105, 5 }, DOWN, 500), nil)
   end)
 
+  it("give a level surface a normal of exactly 1, whatever its length", function()
+    block(0, 0, 49, 49)
+    kit.edge({ { 100, 0 }, { 149, 0 } })
+    for _, x in ipairs({ 10, 110 }) do
+      Test.Equal(Physics.Raycast({ x, -9 }, DOWN, 20).Normal, Vec2(0, -1))
+    end
+  end)
+
   it("list each entity once: hits nearest first, overlaps oldest first", function()
     local far, near = ball(200, 0), ball(100, 0)
     far:AddComponent("BoxCollider", { Offset = { -20, 0 } })

@@ -5,7 +5,7 @@ local vec = require "neap.vec"
 
 local LINE = { vec.new2(-8, 0), vec.new2(8, 0) }
 
-return colliders.define(
-  { { "Points", values.chain, default = LINE } },
-  function(handle, state) C.neap_collider_add_chain(handle, values.flatten(state.Points, state.Offset), #state.Points) end
-)
+return colliders.define({ { "Points", values.chain, default = LINE } }, function(handle, state)
+  local xy = values.flatten(state.Points, state.Offset)
+  C.neap_collider_add_chain(handle, xy, #state.Points)
+end)

@@ -69,7 +69,7 @@ return {
       kinds.vec2,
       default = vec.new2(0, 0),
       get = function(state) return vec.new2(velocity_of(state).x, velocity.y) end,
-      set = function(state, value) C.neap_body_set_velocity(state.handle, value.X, value.Y, velocity_of(state).spin) end,
+      set = function(state, to) C.neap_body_set_velocity(state.handle, to.X, to.Y, velocity_of(state).spin) end,
     },
     {
       "AngularVelocity",
