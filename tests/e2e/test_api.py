@@ -38,7 +38,7 @@ class Api(GameTest):
     def run_cases(self, name):
         picture = Picture.filled(32, 32, (255, 255, 255)).png()
         files = {"tests/api.lua": api_module(), "assets/a.png": picture, "assets/a.wav": silence()}
-        game = self.game(files, settings={"Size": [64, 64]})
+        game = self.game(files)
         shutil.copytree(ROOT / "tests/api", game, dirs_exist_ok=True)
         self.neap("test", game, "--filter", name, cwd=game)
 
