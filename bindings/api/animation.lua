@@ -15,7 +15,7 @@
 ---@class Animator: Component
 ---@field Sheet string? The path of Aseprite's JSON. It supplies the image, and its tags are clips.
 ---@field Clips table<string, AnimationClip> More clips, by name. To change one, assign the whole table.
----@field FrameSize Vec2? The size of a cell of the Sprite's image, when there is no `Sheet`.
+---@field FrameSize Vec2Like? The size of a cell of the Sprite's image, when there is no `Sheet`.
 ---@field Events table<string, AnimationEvent[]> By the name of the clip. To change one, assign the whole table.
 ---@field Speed number Multiplies the rate, from 0 to 100. 1 by default.
 ---@field Clip string? The clip that it is on. Assigning it is like `Play`; in a description, the one to start with.

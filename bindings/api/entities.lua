@@ -132,8 +132,8 @@ function Entity:GetComponentInParent(type, includeSelf) end
 ---@field Rotation number Relative to the parent, in radians, from x towards y.
 ---@field ScaleX number Relative to the parent.
 ---@field ScaleY number Relative to the parent.
----@field Position Vec2 X and Y together.
----@field WorldPosition Vec2 In the world.
+---@field Position Vec2Like X and Y together.
+---@field WorldPosition Vec2Like In the world.
 ---@field WorldRotation number In the world.
 local Transform = {}
 

@@ -92,16 +92,16 @@ local InputMessages = {}
 
 ---A rectangle, centred on its entity, that answers to the mouse, the arrow keys, Enter and gamepads.
 ---@class Button: Component
----@field Size Vec2 160 by 40 unless set.
+---@field Size Vec2Like 160 by 40 unless set.
 ---@field Text string Its label.
 ---@field Message? string What it sends when it is pressed.
 ---@field Argument any Plain data, sent with the message.
 ---@field Target? Entity Who gets the message; its own entity unless set.
 ---@field Focused boolean Whether Enter presses it. One button has the focus at a time.
 ---@field Focusable boolean True unless set. False leaves it to the mouse, so that the keys can play the game.
----@field Color Color The rectangle's.
----@field FocusColor Color The rectangle's while it has the focus.
----@field TextColor Color The label's.
+---@field Color ColorLike The rectangle's.
+---@field FocusColor ColorLike The rectangle's while it has the focus.
+---@field TextColor ColorLike The label's.
 ---@field Font? string A TTF or OTF file; the built-in font unless set.
 ---@field FontSize number In pixels.
 ---@field Order number Higher is on top, and gets the click.

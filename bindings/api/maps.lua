@@ -23,8 +23,8 @@
 ---@field Class string Its own, its template's or its tile's; or empty.
 ---@field Layer string The name of its layer.
 ---@field Shape "rectangle"|"ellipse"|"capsule"|"point"|"polygon"|"polyline"|"text"|"tile" What it is.
----@field Position Vec2 Its centre; for a point, polygon or polyline, its own x and y.
----@field Size Vec2 As in Tiled.
+---@field Position Vec2Like Its centre; for a point, polygon or polyline, its own x and y.
+---@field Size Vec2Like As in Tiled.
 ---@field Rotation number In radians, relative to the map.
 ---@field Visible boolean Its own switch in Tiled.
 ---@field Points Vec2[]? Of a polygon or polyline.
@@ -36,7 +36,7 @@
 ---Cells count from 0, 0, and a tile is its number in the map, as Tiled stores it.
 ---@class Tilemap: Component
 ---@field Map string? The path of a map, in XML or JSON. Assigning another replaces the tiles and the objects.
----@field Color Color Multiplies every layer. White by default.
+---@field Color ColorLike Multiplies every layer. White by default.
 ---@field Order number Higher is on top. A layer's own `Order` property is added to it. 0 by default.
 ---@field Shader string? The path of a GLSL file that defines `Shade`.
 ---@field Uniforms table<string, any> The values of the shader's uniforms.

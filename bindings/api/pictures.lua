@@ -8,9 +8,9 @@
 ---@class Sprite: Component
 ---@field Image string? The image's path. With none, it is a plain rectangle.
 ---@field Region number[]? The part of the image to show, as `{ x, y, width, height }`. All of it unless set.
----@field Size Vec2 How large it is drawn. While unset or nil, the region's size; with no image, 32 by 32.
----@field Pivot Vec2 The point that sits on the entity, from 0 to 1 of the size. The centre unless set.
----@field Color Color Multiplies the image. White unless set.
+---@field Size Vec2Like How large it is drawn. While unset or nil, the region's size; with no image, 32 by 32.
+---@field Pivot Vec2Like The point that sits on the entity, from 0 to 1 of the size. The centre unless set.
+---@field Color ColorLike Multiplies the image. White unless set.
 ---@field Flash number From 0 to 1, towards white.
 ---@field Blend Blend How it combines with what is below. "alpha" unless set.
 ---@field FlipX boolean Mirrors it left to right, about the pivot.
@@ -22,13 +22,13 @@ local Sprite = {}
 
 ---Draws UTF-8 text.
 ---@class Text: Component
----@field Text string What it says. A number is turned into text.
+---@field Text string|number What it says. A number is turned into text.
 ---@field Font string? The path of a TTF or OTF file. The built-in font unless set.
 ---@field FontSize number In pixels to the em. 16 unless set.
----@field Color Color White unless set.
+---@field Color ColorLike White unless set.
 ---@field Align Align Lines up the lines, and puts their left end, middle or right end at the entity. "left" unless set.
 ---@field Wrap number? The widest that a line may be. 0 or nil is any width.
----@field Pivot Vec2? The point of the block that sits on the entity, from 0 to 1. Unless set, its top, by `Align`.
+---@field Pivot Vec2Like? The point of the block that sits on the entity, from 0 to 1. Unless set, its top, by `Align`.
 ---@field Order number Higher is on top. Of equals, the newer is.
 ---@field Shader string? The path of a GLSL file that defines `vec4 Shade(vec2 uv)`.
 ---@field Uniforms table<string,any> Values for the shader's uniforms. It can be changed in place.
@@ -41,7 +41,7 @@ local Text = {}
 ---@field Follow Entity? The camera's entity moves to this one at the end of each frame.
 ---@field Smoothing number The seconds in which it closes 63% of the gap to what it follows. 0 closes all of it at once.
 ---@field Bounds number[]? The part of the world that the view stays inside, as `{ x, y, width, height }`.
----@field Offset Vec2 Added to the view's centre last, for shake.
+---@field Offset Vec2Like Added to the view's centre last, for shake.
 ---@field Shader string? The path of a GLSL file that the whole picture of the world goes through.
 ---@field Uniforms table<string,any> Values for the shader's uniforms. It can be changed in place.
 local Camera = {}
@@ -52,7 +52,7 @@ function Camera:Snap() end
 ---Draws its entity and the descendants in view space, above the world. While it is disabled they are hidden.
 ---@class Canvas: Component
 ---@field Order number A higher canvas covers all of a lower one.
----@field Anchor Vec2 Where positions count from, from 0 to 1 of the view. The top left unless set.
+---@field Anchor Vec2Like Where positions count from, from 0 to 1 of the view. The top left unless set.
 local Canvas = {}
 
 ---Throws out particles, which stay behind when the entity moves. Disabling it removes them.
@@ -64,13 +64,13 @@ local Canvas = {}
 ---@field Spread number The angle of the whole fan. A full circle unless set.
 ---@field Radius number They are born within this distance of the entity.
 ---@field Variation number From 0 to 1: the share by which each one's life, speed and size may differ, either way.
----@field Gravity Vec2 In pixels a second, each second.
+---@field Gravity Vec2Like In pixels a second, each second.
 ---@field Damping number How fast they slow down. At 1, a second leaves 37% of the speed.
 ---@field Spin number Radians a second.
 ---@field Size number The width at birth. 4 unless set.
 ---@field EndSize number? The width at the end. `Size` unless set.
----@field Color Color At birth. White unless set.
----@field EndColor Color? At the end. Unless set, `Color` faded to nothing.
+---@field Color ColorLike At birth. White unless set.
+---@field EndColor ColorLike? At the end. Unless set, `Color` faded to nothing.
 ---@field Image string? The image's path. With none, they are squares.
 ---@field Region number[]? The part of the image to show, as `{ x, y, width, height }`.
 ---@field Blend Blend How they combine with what is below. "alpha" unless set.

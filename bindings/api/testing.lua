@@ -13,7 +13,7 @@ function it(name, fn) end
 
 ---@class LogEntry
 ---@field Level "info"|"warning"|"error" How serious it is.
----@field Text string What was logged.
+---@field Text string|number What was logged.
 
 ---Drives the game from a case, and checks what it did.
 ---@class Test
