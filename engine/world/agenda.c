@@ -31,8 +31,14 @@ static int switch_over(neap_world *world, uint32_t slot) {
     if (!(component->stages & NEAP_STAGE_SETTLED)) return NO_HOOK;
     if (!(component->flags & NEAP_RUNNING)) {
         if (!leave(component, NEAP_STAGE_ENABLED)) return NO_HOOK;
+        component->stages |= NEAP_STAGE_SWITCHING_OFF;
         neap_agenda_push(world, slot, NEAP_STEP_SWITCHED_OFF);
         return NEAP_HOOK_DISABLE;
+    }
+    /* Enabled again from inside OnDisable: the old scope goes first, or it would take OnEnable's tasks with it. */
+    if (leave(component, NEAP_STAGE_SWITCHING_OFF)) {
+        neap_agenda_push(world, slot, NEAP_STEP_SWITCH);
+        return NEAP_HOOK_CANCEL_ENABLED_SCOPE;
     }
     if (!reach(component, NEAP_STAGE_ENABLED)) return NO_HOOK;
     bool is_behaviour = world->registry->classes.items[component->class_id].is_behaviour;
@@ -54,7 +60,8 @@ static int opening_step(neap_world *world, neap_errand errand) {
         return NEAP_HOOK_ADDED_TO_SCENE;
     case NEAP_STEP_SETTLE: component->stages |= NEAP_STAGE_SETTLED; return switch_over(world, errand.component);
     case NEAP_STEP_SWITCH: return switch_over(world, errand.component);
-    case NEAP_STEP_SWITCHED_OFF: return NEAP_HOOK_CANCEL_ENABLED_SCOPE;
+    case NEAP_STEP_SWITCHED_OFF:
+        return leave(component, NEAP_STAGE_SWITCHING_OFF) ? NEAP_HOOK_CANCEL_ENABLED_SCOPE : NO_HOOK;
     case NEAP_STEP_BEGIN:
         if (!(component->stages & NEAP_STAGE_ENABLED)) return NO_HOOK;
         neap_agenda_push(world, errand.component, NEAP_STEP_SIMULATE);

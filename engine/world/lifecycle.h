@@ -17,10 +17,11 @@ enum {
     NEAP_STAGE_ENABLED = 8,
     NEAP_STAGE_BEGUN = 16,
     NEAP_STAGE_SIMULATED = 32,
-    NEAP_STAGE_WAITING = 64, /* For step 2. */
-    NEAP_STAGE_FAILED = 128, /* Disabled by an error, and not switched since. */
-    NEAP_STAGE_SCOPED = 256, /* Set by the script host once it has made a scope. */
-    NEAP_STAGE_CLOSED = 512  /* Its scopes are cancelled for good. */
+    NEAP_STAGE_WAITING = 64,        /* For step 2. */
+    NEAP_STAGE_FAILED = 128,        /* Disabled by an error, and not switched since. */
+    NEAP_STAGE_SCOPED = 256,        /* Set by the script host once it has made a scope. */
+    NEAP_STAGE_SWITCHING_OFF = 512, /* In its OnDisable, with its EnabledScope still to be cancelled. */
+    NEAP_STAGE_CLOSED = 1024        /* Its scopes are cancelled for good. */
 };
 
 enum { NEAP_HOOK_BITS = 5 };

@@ -67,10 +67,10 @@ uint32_t neap_world_dismantle(neap_world *world) {
     uint32_t mark = neap_agenda_mark(world);
     for (size_t i = 0; i < registry->doomed.count; i++) {
         neap_doomed doomed = registry->doomed.items[i];
-        if (doomed.is_component)
-            dismantle_component(world, doomed.slot);
-        else
+        if (!doomed.is_component)
             dismantle_entity(world, doomed.slot);
+        else if (world->entities[world->components[doomed.slot].entity].flags & NEAP_ALIVE)
+            dismantle_component(world, doomed.slot); /* Else it goes with its entity, after the children. */
     }
     registry->doomed.count = world->doomed_count = 0;
     world->doomed_serial = 0;

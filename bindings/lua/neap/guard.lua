@@ -6,7 +6,7 @@ local log = require "neap.log"
 
 local guard = { is_runtime = check.is_runtime }
 
-local MAX_NESTING = C.NEAP_MAX_NESTING
+local MAX_NESTING, NESTING_IN_A_RUNAWAY = C.NEAP_MAX_NESTING, 5
 local FRAMES_SHOWN, FRAMES_SEARCHED = 24, 400
 
 ---@class neap.GuardState
@@ -27,8 +27,13 @@ function guard.turn()
   return state.turn + quick_steps, state.cursor, state.depth > 0 or state.task ~= false
 end
 
+local refusals, refusing_turn = 0, 0
+
 ---@param call string
-function guard.too_deep(call)
+local function refuse(call)
+  -- Calls that each make two would take for ever to meet the limit on every branch, so it drops until the frame ends.
+  refusals, refusing_turn = (refusing_turn == state.turn and refusals or 0) + 1, state.turn
+  if refusals >= MAX_NESTING then state.limit = math.min(state.limit, NESTING_IN_A_RUNAWAY) end
   check.fail("%s: past the limit of %d messages or spawns inside one another", call, MAX_NESTING)
 end
 
@@ -37,8 +42,10 @@ end
 ---@return integer depth
 function guard.enter(call)
   local depth = state.depth
-  if depth >= state.limit then guard.too_deep(call) end
-  if depth == 0 and not state.task then state.turn = state.turn + 1 end
+  if depth == 0 and not state.task then
+    state.turn, state.limit = state.turn + 1, MAX_NESTING
+  end
+  if depth >= state.limit then refuse(call) end
   state.depth = depth + 1
   return depth
 end
@@ -59,24 +66,41 @@ function guard.close(depth, limit)
   state.depth, state.limit = depth, limit
 end
 
+---LuaJIT's own words for a few common mistakes do not say what to do.
+---@param message string
+---@return string
+local function advice_on(message)
+  if message:find("attempt to write to constant location$") then
+    return "; a vector or a colour cannot be changed, so assign a new one"
+  end
+  if message:find("cannot convert '[^']*' to 'double'$") then
+    return "; a Transform's X, Y, Rotation and scales take numbers"
+  end
+  local global = message:match("attempt to %a+ global '([%w_]+)' %(a nil value%)$")
+  return global and check.suggest(global, _G) or ""
+end
+
 ---@param problem any Whatever was raised.
 ---@return string
 function guard.text(problem)
-  if type(problem) == "string" then return problem end
+  if type(problem) == "string" then return problem .. advice_on(problem) end
   local ok, text = pcall(tostring, problem)
   return check.locate(ok and type(text) == "string" and text or "an error that is not text")
 end
 
+---@param problem any
 ---@param thread thread? The running one unless given.
 ---@return string traceback The game's frames, a line each, each behind a line break.
-function guard.traceback(thread)
+function guard.traceback(problem, thread)
+  -- After a stack overflow in compiled code, LuaJIT may crash as it looks for a function's name.
+  local wanted = type(problem) == "string" and problem:find("stack overflow", 1, true) and "Sl" or "Sln"
   local lines = {}
   for level = thread and 0 or 2, FRAMES_SEARCHED do
     local info
     if thread then
-      info = debug.getinfo(thread, level, "Sln")
+      info = debug.getinfo(thread, level, wanted)
     else
-      info = debug.getinfo(level, "Sln")
+      info = debug.getinfo(level, wanted)
     end
     if not info then break end
     if #lines == FRAMES_SHOWN then
@@ -96,7 +120,7 @@ end
 ---The message handler for `xpcall`.
 ---@param problem any
 ---@return string report The message, then the traceback.
-function guard.trace(problem) return guard.text(problem) .. guard.traceback() end
+function guard.trace(problem) return guard.text(problem) .. guard.traceback(problem) end
 
 ---Logs a report, saying on its second line what was running.
 ---@param doing string Such as 'Hero:PrePhysics of "Player"'.

@@ -11,7 +11,7 @@ local task = require "neap.tasks.task"
 local tween = require "neap.tasks.tween"
 local waits = require "neap.tasks.waits"
 
-local getmetatable, type = getmetatable, type
+local getmetatable, type = debug.getmetatable, type
 local HANDLE, suspend, waiter = scopes.HANDLE, task.suspend, task.waiter
 
 ---@param call string
@@ -136,7 +136,7 @@ end
 
 function methods.All(self, ...)
   local functions, current = function_list("Scope:All", ...), prepared_waiter("Scope:All", self)
-  if not functions[1] then return end
+  if not functions[1] and task.may_go_on(current) then return end
   local firsts = { count = #functions }
   local function collect(index, outcome)
     firsts[index] = outcome[1]
@@ -197,7 +197,7 @@ function methods.Subscribe(self, event, fn)
   local scope, record = scope_of("Scope:Subscribe", self), events.record_of(event)
   if not record then return check.fail("Scope:Subscribe: expected an event, got %s", check.describe(event)) end
   check_function("Scope:Subscribe", fn)
-  local registration = not scope.cancelled and scopes.register(scope, nil, events.subscribe(record, fn, scope.slot))
+  local registration = not scope.cancelled and scopes.register(scope, nil, events.subscribe(record, fn))
   return function()
     if registration then scopes.dispose(registration) end
   end

@@ -2,7 +2,6 @@
 local chain = require "neap.tasks.chain"
 local check = require "neap.check"
 local guard = require "neap.guard"
-local registry = require "neap.world.registry"
 local task = require "neap.tasks.task"
 
 local state = guard.state
@@ -14,7 +13,6 @@ local state = guard.state
 ---@class neap.Subscription
 ---@field event neap.Event
 ---@field fn function|false False once it has ended.
----@field slot integer The subscribing behaviour's, or 0.
 ---@field serial integer
 ---@field next neap.Subscription|false
 
@@ -33,11 +31,10 @@ function events.record_of(value) return getmetatable(value) == HANDLE and value.
 
 ---@param event neap.Event
 ---@param fn function
----@param slot integer
 ---@return neap.Subscription
-function events.subscribe(event, fn, slot)
+function events.subscribe(event, fn)
   event.serial = event.serial + 1
-  local subscription = { event = event, fn = fn, slot = slot, serial = event.serial, next = false }
+  local subscription = { event = event, fn = fn, serial = event.serial, next = false }
   chain.append(event, subscription)
   return subscription
 end
@@ -58,8 +55,8 @@ function events.fire(self, ...)
   if event.awaiters and event.awaiters.first then task.notify(event.awaiters, task.pack(...)) end
   local subscription, newest = event.first, event.serial
   while subscription and subscription.serial <= newest do
-    local fn, slot = subscription.fn, subscription.slot
-    if fn and (slot == 0 or registry.component_is_alive(slot)) then
+    local fn = subscription.fn
+    if fn then
       local ok, report = xpcall(fn, guard.trace, ...)
       if not ok then guard.report("a subscriber", report) end
     end

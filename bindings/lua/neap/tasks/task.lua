@@ -4,6 +4,7 @@
 -- its awaiters are told. One that is still running its code, or is above one that is, is unwound when that code stops.
 local chain = require "neap.tasks.chain"
 local check = require "neap.check"
+local coroutines = require "neap.tasks.coroutines"
 local describe = require("neap.native.sleepers").describe
 local guard = require "neap.guard"
 local registry = require "neap.world.registry"
@@ -26,6 +27,7 @@ local rawequal, state = rawequal, guard.state
 ---@field label string? "OnSimulate", a step's name, a job's function.
 ---@field origin string? The line that spawned it.
 ---@field bookmark neap.Bookmark?
+---@field deadline any? When its Tween ends, in ticks.
 ---@field defers function[]?
 ---@field awaiters neap.Chain? Of neap.Awaiting.
 ---@field awaiting neap.Awaiting?
@@ -55,12 +57,12 @@ local task = {}
 -- A script cannot get hold of these, so they tell the engine's yields and returns from its own.
 local WAIT, RETURNED = waits.SIGNAL, {}
 local CANCELLED = { count = 2, nil, "cancelled" }
-local MAX_STARTING = 200
+local MAX_STARTING, MAX_STARTING_IN_A_RUNAWAY = 200, 4
 
 ---Only with 64-bit references is it known where an object keeps its contents.
 local CAN_FETCH = require("ffi").abi("gc64")
 
-local live, starting = 0, 0
+local live, starting, refusals = 0, 0, 0
 stats.provide("Tasks", function() return live end)
 
 ---The scopes that are not cancelled or still have tasks; neap.tasks.scopes keeps it.
@@ -81,22 +83,11 @@ end
 ---@return boolean running Whether its code has begun a step and not ended it.
 function task.is_running(node) return node == state.task or node.beneath end
 
--- Asking which coroutine is running ends a trace, so a game pays for that only once it has made one of its own.
-local has_coroutines = false
-for _, name in ipairs({ "create", "wrap" }) do
-  local make = coroutine[name]
-  _G.coroutine[name] = function(fn)
-    if type(fn) ~= "function" then check.fail("coroutine.%s: expected a function, got %s", name, check.describe(fn)) end
-    has_coroutines = true
-    return make(fn)
-  end
-end
-
 ---@param call string
 ---@return neap.Task current Raises unless it can wait.
 function task.waiter(call)
   local current = state.task
-  if not current or state.task_depth ~= state.depth or has_coroutines and current.thread ~= running_thread() then
+  if not current or state.task_depth ~= state.depth or coroutines.in_use and current.thread ~= running_thread() then
     check.fail("%s: only a task can wait; start one with Scope:Spawn", call)
   end
   return current --[[@as neap.Task]]
@@ -252,7 +243,7 @@ function task.finish(finished, ...) finish(finished, task.pack(...)) end
 ---@param problem any
 ---@return neap.Outcome
 local function failure_of(failed, problem)
-  local traceback = failed.thread and guard.traceback(failed.thread) or ""
+  local traceback = failed.thread and guard.traceback(problem, failed.thread) or ""
   if failed.origin then traceback = traceback .. "\n    spawned at " .. failed.origin end
   local cause = failed.cause
   if cause and rawequal(cause.problem, problem) then traceback = cause.traceback:sub(1, 4000) .. traceback end
@@ -279,8 +270,7 @@ end
 ---@param outcome any
 local function settle(stopped, ok, signal, outcome)
   if ok and not rawequal(signal, WAIT) and not rawequal(signal, RETURNED) then
-    local place = check.where(stopped.thread --[[@as thread]]) or "?"
-    ok, signal = false, place .. ": a task cannot call coroutine.yield; wait with Scope:NextFrame"
+    ok, signal = false, "the task's coroutine was yielded by something else than its scope"
   end
   if stopped.status ~= "running" then
     if not ok then report(failure_of(stopped, signal)) end
@@ -379,7 +369,10 @@ end
 ---Raises if one more task cannot be started from here: each that is starting takes up the C stack.
 ---@param call string
 function task.check_room(call)
-  if starting < MAX_STARTING then return end
+  if starting == 0 then refusals = 0 end
+  -- Tasks that each start two would take for ever to meet the limit on every branch.
+  if starting < (refusals < MAX_STARTING and MAX_STARTING or MAX_STARTING_IN_A_RUNAWAY) then return end
+  refusals = refusals + 1
   check.fail("%s: past the limit of %d tasks started inside one another", call, MAX_STARTING)
 end
 

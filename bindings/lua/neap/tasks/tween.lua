@@ -62,7 +62,11 @@ end
 local function read_easing(easing)
   local curve = type(easing) == "function" and easing or easings[easing == nil and "linear" or easing]
   return curve
-    or check.fail("Scope:Tween: there is no easing %s%s", check.describe(easing), check.suggest(easing, easings))
+    or check.fail(
+      "Scope:Tween: there is no easing %s%s",
+      check.describe(easing),
+      check.suggest(tostring(easing):gsub("^[Ee]ase", ""), easings)
+    )
 end
 
 ---@param object any
@@ -85,6 +89,7 @@ end
 function tween.run(current, object, goals, seconds, easing)
   local tracks, curve = read_tracks(object, goals), read_easing(easing)
   local origin, duration = waits.ticks(current), tonumber(C.neap_clock_ticks_in(context.clock, seconds))
+  current.deadline = origin + duration
   while true do
     task.suspend("Tween", 0)
     local elapsed = tonumber(waits.ticks(current) - origin)

@@ -19,6 +19,16 @@ for name, get in next, component.getters do
 end
 getters.Scope, getters.EnabledScope = simulation.scope_of, simulation.enabled_scope_of
 
+---Reached only when a script has cleared every entry of an instance.
+function getters.__slot(self)
+  local slot = -1
+  for candidate, found in ipairs(registry.components) do
+    if found == self then slot = candidate end
+  end
+  rawset(self, "__slot", slot)
+  return slot
+end
+
 function classes.assign(self, key, value)
   if not reserved[key] then
     if key == nil then check.fail("%s: an entry's key cannot be nil", getmetatable(self).name) end

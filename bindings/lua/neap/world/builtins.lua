@@ -8,7 +8,7 @@ local host = require "neap.host"
 local kinds = require "neap.kinds"
 local registry = require "neap.world.registry"
 
-local getmetatable, type = getmetatable, type
+local getmetatable, type = debug.getmetatable, type
 local world = context.world
 
 ---@class neap.Property
@@ -154,6 +154,7 @@ local function define(name, definition)
     shared = { __index = {} },
     unshared = {},
   }
+  rawset(builtin, "__metatable", builtin)
   C.neap_class_set_hook(world, builtin.id, C.NEAP_HOOK_ADDED_TO_SCENE, definition.added ~= nil)
   C.neap_class_set_hook(world, builtin.id, C.NEAP_HOOK_REMOVING_FROM_SCENE, definition.removed ~= nil)
   for _, property in ipairs(definition.properties) do

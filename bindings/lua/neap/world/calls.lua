@@ -5,7 +5,7 @@ local guard = require "neap.guard"
 local hooks = require "neap.world.hooks"
 local registry = require "neap.world.registry"
 
-local band, rshift, getmetatable, xpcall = bit.band, bit.rshift, getmetatable, xpcall
+local band, rshift, getmetatable, xpcall = bit.band, bit.rshift, debug.getmetatable, xpcall
 local world, state, trace = context.world, guard.state, guard.trace
 local components, running, positions = registry.components, registry.running, registry.positions
 local agenda_next, names = C.neap_agenda_next, hooks.names

@@ -10,6 +10,7 @@ local log = require "neap.log"
 local world = context.world
 
 ---@class neap.Class: neap.Type
+---@field __metatable neap.Class? Itself, so that `setmetatable` on an instance raises.
 ---@field proxy table
 ---@field base neap.Class?
 ---@field subclasses neap.Class[] The direct ones.
@@ -254,7 +255,7 @@ function classes.draft(name, base)
     first = 1,
     holes = 0,
   }
-  class.proxy = make_proxy(class)
+  class.proxy, class.__metatable = make_proxy(class), class
   inherit(class)
   return class
 end

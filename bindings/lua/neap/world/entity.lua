@@ -12,7 +12,7 @@ local messages = require "neap.world.messages"
 local registry = require "neap.world.registry"
 local spawn = require "neap.world.spawn"
 
-local getmetatable, rawget = getmetatable, rawget
+local getmetatable, rawget = debug.getmetatable, rawget
 local world, state, ENTITY = context.world, guard.state, kinds.entity_metatable
 local is_alive, destroy = registry.entity_is_alive, C.neap_world_destroy
 local optional_string, optional_bool = kinds.optional(kinds.string), kinds.optional(kinds.bool)
@@ -144,20 +144,24 @@ function setters.Active(self, value)
   state.depth = depth
 end
 
-function ENTITY.__index(self, key)
-  local method = methods[key]
-  if method then return method end
-  local get = getters[key]
-  if not get then check.unknown("Entity", key, getters, methods) end
-  return (get(self))
+local ON_THE_TRANSFORM = { X = true, Y = true, Position = true, Rotation = true, WorldPosition = true, Teleport = true }
+
+---@param key any
+local function unknown(key)
+  if ON_THE_TRANSFORM[key] then check.fail('Entity has no property "%s"; it is on its Transform', key) end
+  check.unknown("Entity", key, getters, methods)
 end
+
+function ENTITY.__index(self, key) return methods[key] or (getters[key] or unknown(key))(self) end
 
 function ENTITY.__newindex(self, key, value)
   local set = setters[key]
   if not set and (getters[key] or methods[key]) then check.fail("Entity.%s is read-only", key) end
-  if not set then check.unknown("Entity", key, getters) end
+  if not set then unknown(key) end
   set(self, value)
 end
+
+ENTITY.__metatable = ENTITY -- So that `setmetatable` on an entity raises.
 
 function ENTITY.__tostring(self)
   local name = rawget(self, "_name")

@@ -7,7 +7,7 @@ local kinds = require "neap.kinds"
 local log = require "neap.log"
 local registry = require "neap.world.registry"
 
-local getmetatable, rawget = getmetatable, rawget
+local getmetatable, rawget = debug.getmetatable, rawget
 local world, entities, ENTITY = context.world, registry.entities, kinds.entity_metatable
 local entity_is_alive, component_is_alive = registry.entity_is_alive, registry.component_is_alive
 

@@ -9,7 +9,7 @@ local log = require "neap.log"
 local registry = require "neap.world.registry"
 local waits = require "neap.tasks.waits"
 
-local getmetatable, rawget, type, xpcall = getmetatable, rawget, type, xpcall
+local getmetatable, rawget, type, xpcall = debug.getmetatable, rawget, type, xpcall
 local world, state, trace, enter = context.world, guard.state, guard.trace, guard.enter
 local running, ENTITY = registry.running, kinds.entity_metatable
 
@@ -64,18 +64,15 @@ end
 ---@param ... any
 ---@return integer answered
 function messages.send(entity, name, ...)
-  if getmetatable(entity) ~= ENTITY then check.bad_self("Entity:SendMessage", entity) end
-  local sole = entity._sole
-  local fn = getmetatable(sole).messages[name]
-  if fn then
-    local depth = state.depth
-    if depth >= state.limit or depth == 0 then enter("SendMessage") end
+  local sole = type(entity) == "table" and rawget(entity, "_sole")
+  local fn, depth = sole and getmetatable(sole).messages[name], state.depth
+  if fn and depth > 0 and depth < state.limit then
     state.depth = depth + 1
     local ok, report = xpcall(fn, trace, sole, ...)
     state.depth = depth
-    if not ok then calls.failed(sole, name, report) end
-    return 1
+    return ok and 1 or calls.failed(sole, name, report) or 1
   end
+  if getmetatable(entity) ~= ENTITY then check.bad_self("Entity:SendMessage", entity) end
   check_name("Entity:SendMessage", name)
   return (send_to_each(entity, name, ...))
 end

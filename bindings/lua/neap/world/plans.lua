@@ -64,7 +64,12 @@ files.on_touch(function() prefabs = {} end)
 local function list_at(reading, key, value)
   if value == nil then return NONE end
   if kinds.is_list(value) then return value end
-  problems.add(reading, key, "expected a list, got %s", kinds.is_plain_table(value) and "keys" or check.describe(value))
+  problems.add(
+    reading,
+    key,
+    "expected a list, got %s",
+    kinds.is_plain_table(value) and "named keys, or a gap such as null" or check.describe(value)
+  )
   return NONE
 end
 

@@ -5,7 +5,7 @@ local C = require "neap.c"
 local context = require "neap.context"
 local kinds = require "neap.kinds"
 
-local band, getmetatable = bit.band, getmetatable
+local band, getmetatable = bit.band, debug.getmetatable
 local world = context.world
 local take_changed = C.neap_world_take_changed
 local ALIVE, RUNNING, BEGUN = C.NEAP_ALIVE, C.NEAP_RUNNING, C.NEAP_STAGE_BEGUN

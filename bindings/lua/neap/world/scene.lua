@@ -77,8 +77,6 @@ local function swap()
   empty(false)
   scene.scope = scopes.new()
   calls.run_outermost(C.neap_world_cross_scene(world, false))
-  teardown.dismantle()
-  teardown.release()
   scene.enter()
   calls.run_outermost(C.neap_world_cross_scene(world, true))
 end

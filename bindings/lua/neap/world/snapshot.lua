@@ -94,6 +94,10 @@ local function describe_component(taking, component)
 
   local function keep(name, kind, value)
     local plain, why = flatten(taking, kind, value)
+    if why and kind.name == "int" and type(value) == "number" then
+      log.warn_once(("Scene.Snapshot rounds %s.%s: %s"):format(of.name, name, why), "round " .. of.name .. name)
+      plain, why = flatten(taking, kind, math.floor(value + 0.5))
+    end
     if why then log.warn_once(("Scene.Snapshot leaves out %s.%s: %s"):format(of.name, name, why)) end
     description[name] = plain
   end

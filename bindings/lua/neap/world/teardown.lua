@@ -8,7 +8,7 @@ local labels = require "neap.world.labels"
 local registry = require "neap.world.registry"
 local transform = require "neap.world.transform"
 
-local getmetatable, rawset = getmetatable, rawset
+local getmetatable, rawset = debug.getmetatable, rawset
 local world = context.world
 local entities, components, owners = registry.entities, registry.components, registry.owners
 local positions = registry.positions
@@ -90,7 +90,7 @@ local function release_component(slot)
   if class.is_behaviour then
     class.instances[positions[slot]], class.holes, thinned[class] = false, class.holes + 1, true
   end
-  component.__slot = -world.components[slot].serial
+  rawset(component, "__slot", -world.components[slot].serial)
   components[slot], owners[slot] = false, false
   if context.reloads then registry.origins[slot] = false end
   if bit.band(world.entities[entity._slot].flags, DISMANTLED) == 0 then bereaved[entity] = true end
