@@ -96,6 +96,58 @@ describe("a map's objects", function()
     expect(105, 105, "black")
   end)
 
+  it("go on with their tile's animation, through a snapshot, until a script gives them another picture", function()
+    chest_class()
+    local frames = '<frame tileid="2" duration="100"/><frame tileid="1" duration="100"/>'
+    local tile = '<tile id="0" type="Chest"><animation>' .. frames .. "</animation></tile>"
+    maps.spawn(group(object('id="1" name="coin" gid="1" x="4" y="8"')), tile)
+    expect(105, 105, "blue")
+    Test.Step(7)
+    expect(105, 105, "green")
+    assert(Scene.Load(Scene.Snapshot()))
+    Test.Step(6)
+    expect(105, 105, "blue")
+    Entity.Find("coin"):GetComponent("Sprite").Region = { 12, 0, 4, 4 }
+    Test.Step(6)
+    expect(105, 105, "white")
+  end)
+
+  it("look as the map would draw them, however they are flipped, with the tileset's transparent colour", function()
+    chest_class()
+    local text = [[<map width="1" height="1" tilewidth="4" tileheight="4">
+      <tileset firstgid="1" tilewidth="16" tileheight="4"><image source="cells.png" trans="00ff00"/></tileset>
+      <objectgroup><object id="1" type="%s" gid="%.0f" x="4" y="20"/></objectgroup></map>]]
+    local function picture(class, flips)
+      Test.SetFile(maps.PATH, text:format(class, 1 + flips * 2 ^ 29))
+      local map, pixels = Entity.Spawn({ Components = { { Type = "Tilemap", Map = maps.PATH } } }), {}
+      for along = 1, 13, 4 do
+        table.insert(pixels, { { Test.Pixel(4 + along, 18) }, { Test.Pixel(5, 4 + along) } })
+      end
+      map:Destroy()
+      return pixels
+    end
+    for flips = 0, 7 do
+      Test.Equal(picture("Chest", flips), picture("", flips))
+    end
+  end)
+
+  it("set a vector from text, and a field by its former name", function()
+    chest_class().coins = Field.Int(0, { FormerName = "pence" })
+    local values = property("aim", "string", "1.5, -2") .. property("pence", "int", 3)
+    maps.spawn(group(object('id="1" name="a" type="Chest"', values)))
+    Test.Equal({ chest("a").aim, chest("a").coins }, { Vec2(1.5, -2), 3 })
+  end)
+
+  it("warn of a class or a property that is wrong only in its letter case", function()
+    chest_class()
+    Test.SetFile("assets/prefabs/coin.json", "{}")
+    local layer = maps.layer("a", "1,1,1,1,1,1,1,1", property("solid", "bool", true))
+    maps.spawn(layer .. group(object('type="Coin"'), object('type="Chest"', property("Gold", "int", 2))))
+    for _, meant in ipairs({ "Solid", "coin", "gold" }) do
+      Test.Equal(support.warnings(('letter case matters; did you mean "%s"?'):format(meant)), 1)
+    end
+  end)
+
   it("make the description bad when a property is wrong", function()
     chest_class()
     local first = object('id="1" type="Chest"') .. "\n"

@@ -101,12 +101,13 @@ local function check_map(self, path)
     local image = map.data.images[i]
     self:need(ffi.string(image.path), "image", ffi.string(image.file) .. ":" .. image.line)
   end
-  local list, problems = blueprints.of(map, 0)
+  local list, problems, warnings = blueprints.of(map, 0)
   local descriptions, origin = blueprints.descriptions(map, list)
   local listed = {}
   local visit = self:visitor(function(keys) return path .. ":" .. origin.lines[keys[2]] end)
   plans.list(descriptions, origin, listed, visit)
   self:report(problems, path)
+  self:report(warnings, path)
   self:report(listed, path)
 end
 

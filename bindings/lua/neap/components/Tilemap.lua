@@ -2,6 +2,7 @@ local ffi = require "ffi"
 local C = require "neap.c"
 local blueprints = require "neap.maps.blueprints"
 local edits = require "neap.maps.edits"
+local frame = require "neap.frame"
 local kinds = require "neap.kinds"
 local library = require "neap.maps.library"
 local log = require "neap.log"
@@ -10,6 +11,7 @@ local plans = require "neap.world.plans"
 local population = require "neap.maps.population"
 local properties = require "neap.render.properties"
 local solids = require "neap.maps.solids"
+local tile_sprites = require "neap.maps.tile_sprites"
 local vec = require "neap.vec"
 
 ---@class neap.Tilemap The state of the component, with its properties.
@@ -18,6 +20,7 @@ local vec = require "neap.vec"
 ---@field tilemap any A neap_tilemap.
 ---@field visible table<neap.MapLayer, boolean>
 ---@field blueprints neap.Blueprint[]
+---@field animated neap.AnimatedTile[]
 ---@field solids neap.Solids
 ---@field [string] any
 
@@ -37,7 +40,11 @@ local function take_up(state, map, changes)
   state.map, state.visible, state.blueprints = map, {}, {}
   if map then
     state.tilemap = ffi.gc(C.neap_tilemap_new(map.data), C.neap_tilemap_free)
-    state.blueprints = blueprints.of(map, state.Order)
+    local list, _, warnings = blueprints.of(map, state.Order)
+    state.blueprints = list
+    for _, warning in ipairs(warnings) do
+      log.warn_once(warning)
+    end
     for _, blueprint in ipairs(state.blueprints) do
       C.neap_tilemap_take_object(state.tilemap, blueprint.object.index)
     end
@@ -85,6 +92,12 @@ library.on_change(function(paths)
       logged[why] = true
       log.error(why)
     end
+  end
+end)
+
+frame.on("animate", function()
+  for i = 1, #all do
+    if all[i].is_running then tile_sprites.animate(all[i]) end
   end
 end)
 
@@ -138,8 +151,9 @@ return {
     if why then log.error(why) end -- The file was damaged after the description was checked.
     take_up(state, map, state.Edits)
     if not state.ObjectsSpawned then population.complete(state, state.blueprints) end
-    state.Edits, all[#all + 1] = nil, state
+    state.Edits, state.animated, all[#all + 1] = nil, {}, state
   end,
+  added = population.dress,
   running = function(state, on)
     painting.show(state, on)
     solids.tell(state, "set_running", on)

@@ -1,8 +1,5 @@
 -- Works out which of a map's objects are spawned, and describes each as an entity.
-local ffi = require "ffi"
-local C = require "neap.c"
 local classes = require "neap.world.classes"
-local color = require "neap.color"
 local files = require "neap.files"
 local kinds = require "neap.kinds"
 local log = require "neap.log"
@@ -10,6 +7,7 @@ local objects = require "neap.maps.objects"
 local plans = require "neap.world.plans"
 local properties = require "neap.maps.properties"
 local scripts = require "neap.scripts"
+local tile_sprites = require "neap.maps.tile_sprites"
 
 local blueprints = {}
 
@@ -25,6 +23,7 @@ local blueprints = {}
 ---@field prefab string?
 ---@field classes neap.Class[] Those that a description can address.
 ---@field further neap.Class[] The rest.
+---@field fields table<string, string> The names of them all, also by their lower case.
 ---@field has_sprite boolean? Anywhere.
 ---@field root_has_sprite boolean?
 
@@ -68,6 +67,26 @@ end
 
 local BOOLEANS = { ["true"] = true, ["false"] = false }
 
+---@param text string Such as "1, 2", since Tiled has no type for vectors.
+---@return number[]?
+local function numbers_in(text)
+  local numbers = {}
+  for word in (text .. ","):gmatch("(.-),") do
+    if not tonumber(word) then return nil end
+    numbers[#numbers + 1] = tonumber(word)
+  end
+  return numbers
+end
+
+---@param class neap.Class
+---@param name string A field's.
+---@param values table<string, any> An object's properties.
+---@return any
+function blueprints.value_for(class, name, values)
+  if values[name] ~= nil then return values[name] end
+  return values[class.fields[name].hints.FormerName]
+end
+
 ---Tiled's types are looser than a field's. What cannot be made to fit is left as it is, for the field to refuse.
 ---@param kind neap.Kind
 ---@param value any
@@ -78,6 +97,7 @@ function blueprints.fit(kind, value, reference)
   if name == "entity" and (given == "string" or given == "number") then return reference(tostring(value)) end
   if (name == "float" or name == "int") and given == "string" then return tonumber(value) or value end
   if name == "bool" and BOOLEANS[value] ~= nil then return BOOLEANS[value] end
+  if (name == "vec2" or name == "vec3") and given == "string" then return numbers_in(value) or value end
   if not kinds.is_plain_table(value) then return value end
   if (name == "vec2" or name == "vec3") and not value[1] then
     -- Tiled leaves out the members of a class that have their default.
@@ -93,34 +113,12 @@ end
 
 ---@param map neap.Map
 ---@param entry neap.MapObject
----@param order number The Tilemap's.
----@return table? sprite One that looks as the object does in the map.
-local function sprite_of(map, entry, order)
-  local object, layer = map.data.objects[entry.index], map.data.layers[entry.layer.index]
-  local tile = C.neap_layout_tile_object(map.data, object, 0)
-  if tile.image == nil then return nil end
-  local across, down, tint = tile.place.across, tile.place.down, layer.tint
-  return {
-    Type = "Sprite",
-    Image = ffi.string(tile.image.path),
-    Region = { tile.x, tile.y, tile.width, tile.height },
-    Size = { math.sqrt(across.x ^ 2 + across.y ^ 2) * tile.width, math.sqrt(down.x ^ 2 + down.y ^ 2) * tile.height },
-    FlipX = object.tile >= 2 ^ 31,
-    FlipY = object.tile % 2 ^ 31 >= 2 ^ 30,
-    Color = color.new(tint[0], tint[1], tint[2], tint[3] * object.opacity),
-    Order = order + (entry.layer.settings.Order or 0),
-    Enabled = object.visible and layer.visible,
-  }
-end
-
----@param map neap.Map
----@param entry neap.MapObject
 ---@param spawnable neap.Spawnable
 ---@param order number
 ---@return table description With no behaviours yet.
 local function outline(map, entry, spawnable, order)
   local object = map.data.objects[entry.index]
-  local sprite = sprite_of(map, entry, order)
+  local sprite, turned = tile_sprites.describe(map, entry, order)
   if sprite and spawnable.has_sprite then
     local is_flipped = spawnable.root_has_sprite and (sprite.FlipX or sprite.FlipY)
     sprite = is_flipped and { Type = "Sprite", FlipX = sprite.FlipX or nil, FlipY = sprite.FlipY or nil } or nil
@@ -130,7 +128,7 @@ local function outline(map, entry, spawnable, order)
     Id = entry.id,
     Name = entry.name ~= "" and entry.name or not spawnable.prefab and entry.class or nil,
     Position = { objects.centre(map, entry) },
-    Rotation = object.rotation ~= 0 and object.rotation or nil,
+    Rotation = turned or object.rotation ~= 0 and object.rotation or nil,
     Components = { sprite },
   }
 end
@@ -143,13 +141,14 @@ local function add_behaviours(blueprint, spawnable, reference)
   for _, class in ipairs(spawnable.classes) do
     local component = { Type = class.proxy }
     for _, name in ipairs(class.field_names) do
-      component[name] = blueprints.fit(class.fields[name].kind, blueprint.values[name], reference)
+      component[name] =
+        blueprints.fit(class.fields[name].kind, blueprints.value_for(class, name, blueprint.values), reference)
     end
     table.insert(blueprint.description.Components, component)
   end
   for _, class in ipairs(spawnable.further) do
     for _, name in ipairs(class.field_names) do
-      local kind, value = class.fields[name].kind, blueprint.values[name]
+      local kind, value = class.fields[name].kind, blueprints.value_for(class, name, blueprint.values)
       blueprint.reaches_further = blueprint.reaches_further or value ~= nil
       local why = value ~= nil and select(2, kind.convert(blueprints.fit(kind, value, function() end)))
       if why then return ("%s.%s: %s"):format(class.name, name, why) end
@@ -157,12 +156,45 @@ local function add_behaviours(blueprint, spawnable, reference)
   end
 end
 
+---@param spawnable neap.Spawnable
+---@return table<string, string> fields
+local function fields_of(spawnable)
+  local fields = {}
+  for _, list in ipairs({ spawnable.further, spawnable.classes }) do
+    for _, class in ipairs(list) do
+      for _, name in ipairs(class.field_names) do
+        fields[name:lower()], fields[name] = fields[name:lower()] or name, name
+      end
+    end
+  end
+  return fields
+end
+
+---@param name string A class of objects that stands for nothing.
+---@return string? meant The prefab or behaviour that differs from it only in letter case.
+local function spawnable_in_another_case(name)
+  local wanted = name:lower()
+  for _, path in ipairs(name ~= "" and files.list("assets/prefabs") or {}) do
+    if path:lower() == "assets/prefabs/" .. wanted .. ".json" then return path:sub(#"assets/prefabs/" + 1, -6) end
+  end
+  for _, known in ipairs(name ~= "" and scripts.type_names() or {}) do
+    if known ~= name and known:lower() == wanted and known:find("^%u") then return known end
+  end
+end
+
 ---@param map neap.Map
 ---@param order number
 ---@return neap.Blueprint[] list
 ---@return string[] problems
+---@return string[] warnings
 local function draw_up(map, order)
-  local list, problems, spawnables, line = {}, {}, {}, 0
+  local list, problems, warnings, spawnables, line = {}, {}, { unpack(map.warnings) }, {}, 0
+  local warned = {}
+  local function warn_of_case(what, name, meant)
+    if not meant or meant == name or warned[what .. name] then return end
+    warned[what .. name] = true
+    table.insert(warnings, properties.case_warning(map.path, line, what, name, meant))
+  end
   local function complain(why) problems[#problems + 1] = why and ("%s:%d: %s"):format(map.path, line, why) or nil end
   for _, entry in ipairs(objects.list(map)) do
     if spawnables[entry.class] == nil then
@@ -170,6 +202,9 @@ local function draw_up(map, order)
       spawnables[entry.class], why = find_spawnable(entry.class)
       line = map.data.objects[entry.index].line
       complain(why)
+      local spawnable = spawnables[entry.class]
+      if spawnable then spawnable.fields = fields_of(spawnable) end
+      if not spawnable and not why then warn_of_case("class", entry.class, spawnable_in_another_case(entry.class)) end
     end
   end
 
@@ -188,10 +223,13 @@ local function draw_up(map, order)
       blueprint.values = properties.of_object(map.data, object)
       blueprint.description = outline(map, entry, spawnable, order)
       complain(add_behaviours(blueprint, spawnable, reference))
+      for _, name in ipairs(kinds.sorted_keys(blueprint.values)) do
+        warn_of_case("property", name, spawnable.fields[name] or spawnable.fields[name:lower()])
+      end
       list[#list + 1] = blueprint
     end
   end
-  return list, problems
+  return list, problems, warnings
 end
 
 local drawn_up = setmetatable({}, { __mode = "k" })
@@ -201,14 +239,15 @@ files.on_touch(function() drawn_up = setmetatable({}, { __mode = "k" }) end)
 ---@param order number The Tilemap's, for the sprites of tile objects.
 ---@return neap.Blueprint[] list Not to be changed.
 ---@return string[] problems Each as "file:line: cause".
+---@return string[] warnings The same.
 function blueprints.of(map, order)
   local known = drawn_up[map]
   if not known or known.version ~= classes.version or known.order ~= order or known.problems[1] then
-    local list, problems = draw_up(map, order)
-    known = { list = list, problems = problems, version = classes.version, order = order }
+    local list, problems, warnings = draw_up(map, order)
+    known = { list = list, problems = problems, warnings = warnings, version = classes.version, order = order }
     drawn_up[map] = known
   end
-  return known.list, known.problems
+  return known.list, known.problems, known.warnings
 end
 
 ---@param map neap.Map

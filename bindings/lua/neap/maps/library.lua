@@ -24,6 +24,7 @@ local library = {}
 ---@field layers neap.MapLayer[]
 ---@field layer_named table<string, neap.MapLayer> The lowest of each name, and each by its path: "group/name".
 ---@field has_tile_shapes boolean
+---@field warnings string[]
 
 local KINDS = { [0] = "tiles", "objects", "image", "group" }
 local SWITCHES = { "Solid", "OneWay", "IsTrigger" }
@@ -55,6 +56,20 @@ local function read_settings(source, parent)
   return settings
 end
 
+---@param map neap.Map
+---@param source any A neap_tiled_layer.
+local function warn_of_case(map, source)
+  for i = 0, source.properties.count - 1 do
+    local property = source.properties.items[i]
+    local name = ffi.string(property.name)
+    for _, meant in ipairs(SWITCHES) do
+      if name ~= meant and name:lower() == meant:lower() then
+        table.insert(map.warnings, properties.case_warning(map.path, property.line, "property", name, meant))
+      end
+    end
+  end
+end
+
 ---@param data any A neap_tiled_map.
 ---@return boolean
 local function has_tile_shapes(data)
@@ -71,13 +86,15 @@ end
 ---@return neap.Map? map
 ---@return string? why
 local function describe(path, data)
-  local map = { path = path, data = data, layers = {}, layer_named = {}, has_tile_shapes = has_tile_shapes(data) }
+  local map = { path = path, data = data, layers = {}, layer_named = {}, warnings = {} }
+  map.has_tile_shapes = has_tile_shapes(data)
   local paths = {}
   for i = 1, data.layer_count do
     local source = data.layers[i - 1]
     local name, parent = ffi.string(source.name), map.layers[source.parent + 1]
     local settings, why = read_settings(source, parent)
     if why then return nil, ('%s:%d: layer "%s": %s'):format(path, source.line, name, why) end
+    warn_of_case(map, source)
     local layer = { index = i - 1, name = name, kind = KINDS[source.kind], parent = parent, settings = settings }
     layer.visible, map.layers[i] = source.visible, layer
     paths[i] = parent and paths[source.parent + 1] .. "/" .. name or name

@@ -3,6 +3,7 @@ local blueprints = require "neap.maps.blueprints"
 local kinds = require "neap.kinds"
 local plans = require "neap.world.plans"
 local spawn = require "neap.world.spawn"
+local tile_sprites = require "neap.maps.tile_sprites"
 
 local population = {}
 
@@ -25,10 +26,10 @@ end
 local function set_fields(entity, values, by_id)
   local function reference(id) return by_id[id] end
   for i = 1, #entity do
-    local fields = getmetatable(entity[i]).fields or {}
-    for name, value in next, values do
-      local kind = fields[name] and fields[name].kind
-      if kind then rawset(entity[i], name, (kind.convert(blueprints.fit(kind, value, reference)))) end
+    local class = getmetatable(entity[i])
+    for _, name in ipairs(class.field_names or {}) do
+      local kind, value = class.fields[name].kind, blueprints.value_for(class, name, values)
+      if value ~= nil then rawset(entity[i], name, (kind.convert(blueprints.fit(kind, value, reference)))) end
     end
   end
   for _, child in ipairs(entity:Children()) do
@@ -48,6 +49,12 @@ function population.complete(state, list)
       if entity then set_fields(entity, blueprint.values, by_id) end
     end
   end
+end
+
+---Once the components of its objects exist.
+---@param state neap.Tilemap
+function population.dress(state)
+  if state.blueprints[1] then tile_sprites.attach(state, census(state)) end
 end
 
 ---@param old neap.Blueprint
@@ -141,6 +148,7 @@ function population.update(state, before, is_same_map)
     local entity = kept[old] and by_id[old.object.id]
     if entity then amend(entity, old, kept[old], by_id) end
   end
+  tile_sprites.attach(state, by_id)
 end
 
 return population

@@ -44,6 +44,22 @@ function properties.read(...)
   return values
 end
 
+---@param path string The map's.
+---@param line integer
+---@param what string
+---@param name string
+---@param meant string
+---@return string
+function properties.case_warning(path, line, what, name, meant)
+  return ('%s:%d: the %s "%s" does nothing, because letter case matters; did you mean "%s"?'):format(
+    path,
+    line,
+    what,
+    name,
+    meant
+  )
+end
+
 local NONE = ffi.new("neap_tiled_properties")
 
 ---@param map any A neap_tiled_map.
