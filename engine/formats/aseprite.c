@@ -3,13 +3,15 @@
 #include "core/limits.h"
 #include "core/memory.h"
 #include "formats/json.h"
+#include "formats/spelling.h"
 
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <strings.h>
 
-enum { USUAL_MILLISECONDS = 100, MOST_PASSES = 65535 };
+enum { USUAL_MILLISECONDS = 100, MOST_PASSES = 65535, MOST_TAGGED_FRAMES = 1000000 };
 
 /* A value, with its [line, value] in the outline of the file. */
 typedef struct {
@@ -45,6 +47,13 @@ __attribute__((format(printf, 3, 4))) static void refuse(reader *self, node wher
     neap_fail(self->error, "%s:%lld: %s", self->name, line ? line : 1, cause);
 }
 
+static void check_keys(reader *self, node object, const char *const *known) {
+    neap_slip slip = neap_misspelt_key(object.value, known);
+    if (slip.meant)
+        refuse(self, member(object, slip.written), "a sheet has no \"%s\"; did you mean \"%s\"?", slip.written,
+               slip.meant);
+}
+
 /* A `fallback` below `least` makes the member necessary. Aseprite writes some numbers as text. */
 static int32_t whole(reader *self, node parent, const char *key, int32_t fallback, int32_t least, int32_t most) {
     node found = member(parent, key);
@@ -59,6 +68,8 @@ static int32_t whole(reader *self, node parent, const char *key, int32_t fallbac
 
 static neap_sheet_frame read_frame(reader *self, node entry) {
     enum { SIDE = NEAP_MAX_IMAGE_SIDE };
+    static const char *const KEYS[] = {"frame", "duration", "spriteSourceSize", "sourceSize", NULL};
+    check_keys(self, entry, KEYS);
     node region = member(entry, "frame");
     node trim = member(entry, "spriteSourceSize");
     node source = member(entry, "sourceSize");
@@ -99,6 +110,8 @@ static void read_frames(reader *self, node frames, neap_sheet *sheet) {
 
 static neap_sheet_tag read_tag(reader *self, node entry, int32_t frame_count) {
     static const char *const DIRECTIONS[] = {"forward", "reverse", "pingpong", "pingpong_reverse"};
+    static const char *const KEYS[] = {"name", "from", "to", "direction", "repeat", NULL};
+    check_keys(self, entry, KEYS);
     const char *name = json_string_value(member(entry, "name").value);
     if (!name) refuse(self, entry, "a tag needs a \"name\"");
     neap_sheet_tag tag = {.name = neap_copy_text(name ? name : "")};
@@ -109,7 +122,7 @@ static neap_sheet_tag read_tag(reader *self, node entry, int32_t frame_count) {
     node direction = member(entry, "direction");
     if (!direction.value) return tag;
     for (size_t i = 0; i < NEAP_COUNT(DIRECTIONS) && json_is_string(direction.value); i++) {
-        if (strcmp(json_string_value(direction.value), DIRECTIONS[i]) != 0) continue;
+        if (strcasecmp(json_string_value(direction.value), DIRECTIONS[i]) != 0) continue;
         tag.reverse = i % 2;
         tag.pingpong = i / 2;
         return tag;
@@ -121,13 +134,20 @@ static neap_sheet_tag read_tag(reader *self, node entry, int32_t frame_count) {
 static void read_sheet(reader *self, node root, neap_sheet *sheet) {
     node meta = member(root, "meta");
     node tags = member(meta, "frameTags");
+    check_keys(self, root, (const char *[]){"frames", "meta", NULL});
+    check_keys(self, meta, (const char *[]){"image", "frameTags", NULL});
     const char *image = json_string_value(member(meta, "image").value);
     sheet->image = neap_copy_text(image ? image : "");
     read_frames(self, member(root, "frames"), sheet);
     if (tags.value && !json_is_array(tags.value)) refuse(self, tags, "\"frameTags\" must be a list");
     sheet->tags = neap_alloc(json_array_size(tags.value), sizeof *sheet->tags);
-    for (size_t i = 0; i < json_array_size(tags.value) && !self->failed; i++)
-        sheet->tags[sheet->tag_count++] = read_tag(self, item(tags, i), sheet->frame_count);
+    int64_t tagged = 0;
+    for (size_t i = 0; i < json_array_size(tags.value) && !self->failed; i++) {
+        neap_sheet_tag tag = sheet->tags[sheet->tag_count++] = read_tag(self, item(tags, i), sheet->frame_count);
+        tagged += tag.to - tag.from + 1;
+        if (tagged > MOST_TAGGED_FRAMES)
+            refuse(self, item(tags, i), "together, the tags are past the limit of 1,000,000 frames");
+    }
 }
 
 static bool is_aseprite_document(const char *text, size_t size) {

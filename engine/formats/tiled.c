@@ -10,9 +10,14 @@
 #define PAST_THE_LIMIT "the map is past the limit of 64 million tiles"
 
 static void count_cells(neap_tiled_reader *reader, const json_t *parent, int64_t *total) {
+    static const char *const KEYS[] = {"name",        "type",    "class",   "data",      "chunks",     "encoding",
+                                       "compression", "objects", "layers",  "image",     "properties", "width",
+                                       "height",      "opacity", "visible", "offsetx",   "offsety",    "parallaxx",
+                                       "parallaxy",   "repeatx", "repeaty", "tintcolor", "draworder",  NULL};
     const json_t *layers = neap_tiled_list(reader, parent, "layers");
     for (size_t i = 0; i < json_array_size(layers) && !reader->failed; i++) {
         const json_t *layer = json_array_get(layers, i);
+        neap_tiled_check_keys(reader, layer, KEYS);
         int kind = neap_tiled_choice(reader, layer, "type", LAYER_KINDS);
         if (kind == NEAP_TILED_GROUP) count_cells(reader, layer, total);
         if (kind == NEAP_TILED_TILES) *total += neap_tiled_count_cells(reader, layer);
@@ -121,7 +126,11 @@ static void read_tilesets(neap_tiled_reader *reader, const json_t *root) {
 }
 
 static void read_grid(neap_tiled_reader *reader, const json_t *root) {
+    static const char *const KEYS[] = {"orientation", "renderorder", "width",         "height",      "tilewidth",
+                                       "tileheight",  "infinite",    "hexsidelength", "staggeraxis", "staggerindex",
+                                       "tilesets",    "layers",      "properties",    NULL};
     neap_tiled_map *map = reader->map;
+    neap_tiled_check_keys(reader, root, KEYS);
     if (!json_object_get(root, "type") && !json_object_get(root, "layers"))
         neap_tiled_fail(reader, root, "this is not a Tiled map: it has no \"layers\"");
     map->orientation = neap_tiled_choice(reader, root, "orientation", "orthogonal, isometric, staggered, hexagonal");

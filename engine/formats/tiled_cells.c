@@ -106,7 +106,8 @@ static bool read_csv(sink *self, const char *text) {
             uint64_t tile = 0;
             for (; *text >= '0' && *text <= '9' && tile <= UINT32_MAX; text++)
                 tile = tile * 10 + (uint64_t)(*text - '0');
-            if (text == start || tile > UINT32_MAX) {
+            if (text > start && *text == '.') text += 1 + strspn(text + 1, "0"); /* As a spreadsheet writes it. */
+            if (text == start || (*text && *text != ',' && !is_space(*text)) || tile > UINT32_MAX) {
                 size_t length = strcspn(start, ", \r\n");
                 return refuse(self, "has \"%.*s\" at %d, %d, which is not a tile's number",
                               (int)(length < 20 ? length : 20), start, self->left + self->column,

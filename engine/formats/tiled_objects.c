@@ -69,6 +69,10 @@ static void override_text(neap_tiled_reader *reader, const json_t *node, const c
 
 /* What `node` gives replaces what `object` has. */
 static void override(neap_tiled_reader *reader, const json_t *node, neap_tiled_object *object) {
+    static const char *const KEYS[] = {"id",    "name",    "type",    "class",    "gid",        "template",
+                                       "x",     "y",       "width",   "height",   "rotation",   "visible",
+                                       "point", "ellipse", "polygon", "polyline", "properties", NULL};
+    neap_tiled_check_keys(reader, node, KEYS);
     override_text(reader, node, "name", &object->name);
     override_text(reader, node, "class", &object->class_name);
     override_text(reader, node, "type", &object->class_name);

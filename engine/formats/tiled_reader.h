@@ -56,6 +56,9 @@ double neap_tiled_scan_number(const char **text);
 /* Parses the file at `path`, which `node` names, and which must be a "map", "tileset" or "template". */
 json_t *neap_tiled_open(neap_tiled_reader *reader, const json_t *node, const char *path, const char *type);
 
+/* Refuses a key that is a misspelling of one of `known`, which ends with NULL. */
+void neap_tiled_check_keys(neap_tiled_reader *reader, const json_t *node, const char *const *known);
+
 /* These give `fallback` for a key that is absent or wrong. Text lasts as long as the map. */
 double neap_tiled_number(neap_tiled_reader *reader, const json_t *node, const char *key, double fallback);
 int64_t neap_tiled_whole(neap_tiled_reader *reader, const json_t *node, const char *key, int64_t fallback,

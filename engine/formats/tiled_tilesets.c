@@ -86,6 +86,8 @@ static void read_shapes(neap_tiled_reader *reader, const json_t *node, neap_tile
 }
 
 static neap_tiled_tile read_tile(neap_tiled_reader *reader, const json_t *node) {
+    static const char *const KEYS[] = {"id", "type", "class", "image", "animation", "objectgroup", "properties", NULL};
+    neap_tiled_check_keys(reader, node, KEYS);
     neap_tiled_tile tile = {
         .id = (uint32_t)neap_tiled_whole(reader, node, "id", 0, 0, NEAP_TILE_NUMBER - 1),
         .class_name = neap_tiled_text(reader, node, "type", neap_tiled_text(reader, node, "class", "")),
@@ -186,6 +188,10 @@ static neap_map_point read_anchor(neap_tiled_reader *reader, const json_t *node)
 }
 
 static neap_tiled_tileset read_tileset(neap_tiled_reader *reader, const json_t *node) {
+    static const char *const KEYS[] = {"firstgid",   "source", "name",       "image",   "tilewidth",
+                                       "tileheight", "margin", "spacing",    "columns", "tilecount",
+                                       "tileoffset", "tiles",  "properties", NULL};
+    neap_tiled_check_keys(reader, node, KEYS);
     const json_t *offset = json_object_get(node, "tileoffset");
     const json_t *grid = json_object_get(node, "grid");
     neap_tiled_tileset tileset = {

@@ -1,11 +1,13 @@
 /* Opens Tiled's files, and reads single values from their trees. */
 #include "core/files.h"
+#include "formats/spelling.h"
 #include "formats/tiled_reader.h"
 
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <strings.h>
 
 /* Far beyond any real map, and small enough that sums and products of a few stay exact. */
 #define LARGEST_NUMBER 1e12
@@ -49,7 +51,7 @@ json_t *neap_tiled_open(neap_tiled_reader *reader, const json_t *node, const cha
     neap_bytes_free(&text);
 
     const char *found = json_string_value(json_object_get(root, "type"));
-    if (root && (!json_is_object(root) || (found && strcmp(found, type) != 0))) {
+    if (root && (!json_is_object(root) || (found && strcasecmp(found, type) != 0))) {
         neap_fail(&cause, "%s:%d: this is a Tiled %.40s, not a %s", path, neap_tiled_line(root), found ? found : "list",
                   type);
         json_decref(root);
@@ -62,6 +64,12 @@ json_t *neap_tiled_open(neap_tiled_reader *reader, const json_t *node, const cha
         neap_fail(reader->error, "%s", cause.message);
     reader->failed = true;
     return NULL;
+}
+
+void neap_tiled_check_keys(neap_tiled_reader *reader, const json_t *node, const char *const *known) {
+    neap_slip slip = neap_misspelt_key(node, known);
+    if (slip.meant)
+        neap_tiled_fail(reader, node, "Tiled has no \"%s\"; did you mean \"%s\"?", slip.written, slip.meant);
 }
 
 /* Fails with the value quoted. */
@@ -89,7 +97,7 @@ double neap_tiled_number(neap_tiled_reader *reader, const json_t *node, const ch
         if (text[strspn(text, " ")]) number = NAN;
     }
     if (fabs(number) <= LARGEST_NUMBER) return number;
-    refuse(reader, node, key, "a number of a sensible size");
+    refuse(reader, node, key, isnan(number) ? "a number, such as 2 or 0.5" : "within the limit of 1e12");
     return fallback;
 }
 
@@ -131,8 +139,8 @@ bool neap_tiled_flag(neap_tiled_reader *reader, const json_t *node, const char *
     if (json_is_false(value)) return false;
     if (json_is_number(value)) return json_number_value(value) != 0;
     const char *text = json_is_string(value) ? json_string_value(value) : "?";
-    if (strcmp(text, "1") == 0 || strcmp(text, "true") == 0) return true;
-    if (strcmp(text, "0") == 0 || strcmp(text, "false") == 0) return false;
+    if (strcmp(text, "1") == 0 || strcasecmp(text, "true") == 0) return true;
+    if (strcmp(text, "0") == 0 || strcasecmp(text, "false") == 0) return false;
     if (*text) refuse(reader, node, key, "true or false");
     return fallback;
 }
@@ -174,7 +182,7 @@ int neap_tiled_choice(neap_tiled_reader *reader, const json_t *node, const char 
     const char *word = words;
     for (int index = 0; *word; index++) {
         size_t length = strcspn(word, ",");
-        if (strlen(text) == length && strncmp(text, word, length) == 0) return index;
+        if (strlen(text) == length && strncasecmp(text, word, length) == 0) return index;
         word += length + strspn(word + length, ", ");
     }
     char expected[200];

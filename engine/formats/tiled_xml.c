@@ -1,10 +1,13 @@
 /* Parses one of Tiled's XML files into the shape of its JSON format. Elements that mean nothing to a game are skipped.
  */
 #include "core/limits.h"
+#include "formats/spelling.h"
 #include "formats/tiled_reader.h"
 
 #include <expat.h>
+#include <stdio.h>
 #include <string.h>
+#include <strings.h>
 
 typedef enum {
     SKIP,
@@ -126,6 +129,16 @@ static const rule *find_rule(const char *element, const rule *parent) {
     return &UNKNOWN;
 }
 
+static void check_spelling(converter *self, const char *element, const rule *parent) {
+    for (const rule *each = RULES; each < RULES + NEAP_COUNT(RULES) && parent->how != SKIP; each++) {
+        if (each->parent && strcmp(each->parent, parent->element) != 0) continue;
+        if (!neap_is_misspelling(element, each->element)) continue;
+        char cause[100];
+        snprintf(cause, sizeof cause, "Tiled has no <%s>; did you mean <%s>?", element, each->element);
+        refuse(self, cause);
+    }
+}
+
 /* Returns the node that the element's children belong to. */
 static json_t *apply(converter *self, const rule *found, json_t *parent, const char **attributes) {
     json_t *node = parent;
@@ -182,6 +195,7 @@ static void XMLCALL on_start(void *data, const char *element, const char **attri
     }
     open_element parent = self->stack[self->depth - 1];
     const rule *found = find_rule(element, parent.rule);
+    if (found == &UNKNOWN) check_spelling(self, element, parent.rule);
     json_t *node = apply(self, found, parent.node, attributes);
     if (found->text_key) {
         self->text.count = 0;
@@ -214,8 +228,34 @@ static void XMLCALL on_doctype(void *data, const char *name, const char *system,
     if (defines) refuse(data, "a DOCTYPE that defines entities or attributes cannot be used");
 }
 
+static bool is_utf8(const char *text) {
+    json_t *checked = json_string(text);
+    bool is_valid = checked;
+    json_decref(checked);
+    return is_valid;
+}
+
+/* expat says "not well-formed" of most mistakes. `at` is where it stopped. */
+static const char *cause_at(const char *text, const char *at, enum XML_Error code) {
+    if (code == XML_ERROR_NO_ELEMENTS) return "the file ends too soon";
+    if (code == XML_ERROR_DUPLICATE_ATTRIBUTE) return "the same attribute is given twice";
+    if (code != XML_ERROR_INVALID_TOKEN && code != XML_ERROR_UNDEFINED_ENTITY) return XML_ErrorString(code);
+    if (strncmp(at, "\xE2\x80", 2) == 0 || (at > text && at[-1] == '=')) return "a value needs straight quotes (\")";
+    if (strncmp(at, "\xC2\xA0", 2) == 0) return "there is a no-break space where a plain one is needed";
+    if (!is_utf8(text)) return "the text is not UTF-8; save the file as UTF-8";
+    return "this is not well-formed XML; in text, write &amp; for & and &lt; for <";
+}
+
+/* An editor may have saved it as UTF-8 whatever it declares. */
+static const char *encoding_of(const char *text) {
+    const char *declared = strncmp(text, "<?xml", 5) == 0 ? strstr(text, "encoding=") : NULL;
+    bool is_latin =
+        declared && declared[9] && strncasecmp(declared + 10, "ISO-8859-1", 10) == 0 && (declared[20] == declared[9]);
+    return is_latin && !is_utf8(text) ? "ISO-8859-1" : "UTF-8";
+}
+
 json_t *neap_tiled_parse_xml(const char *file, const char *text, size_t size, neap_error *error) {
-    converter self = {.parser = XML_ParserCreate("UTF-8"), .file = file, .first_line = 1, .error = error};
+    converter self = {.parser = XML_ParserCreate(encoding_of(text)), .file = file, .first_line = 1, .error = error};
     if (!self.parser) {
         neap_fail(error, "%s: out of memory", file);
         return NULL;
@@ -226,8 +266,9 @@ json_t *neap_tiled_parse_xml(const char *file, const char *text, size_t size, ne
     XML_SetCharacterDataHandler(self.parser, on_text);
     XML_SetStartDoctypeDeclHandler(self.parser, on_doctype);
     if (XML_Parse(self.parser, text, (int)size, XML_TRUE) != XML_STATUS_OK) {
-        enum XML_Error code = XML_GetErrorCode(self.parser);
-        refuse(&self, code == XML_ERROR_NO_ELEMENTS ? "the file ends too soon" : XML_ErrorString(code));
+        XML_Index stop = XML_GetCurrentByteIndex(self.parser);
+        const char *at = stop > 0 && (size_t)stop <= size ? text + stop : text;
+        refuse(&self, cause_at(text, at, XML_GetErrorCode(self.parser)));
     }
     XML_ParserFree(self.parser);
     free(self.text.items);
