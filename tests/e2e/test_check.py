@@ -126,6 +126,7 @@ GOOD = {
     "scripts/Menu.lua": """
         local Menu = Behaviour("Menu")
         print("loading")
+        io.write("noise")
         Save.Write("slot", {})
         function Menu:Start() self:Update() end
         function Menu:Update()
@@ -178,6 +179,13 @@ class Check(GameTest):
         for settings in (*ROOT.glob("assets/game.json"), *ROOT.glob("examples/*/assets/game.json")):
             with self.subTest(settings):
                 self.assertEqual(self.neap("check", settings.parents[1]).stdout, "")
+
+    def test_a_script_cannot_end_the_check(self):
+        game = self.game({"scripts/Quit.lua": 'Behaviour("Quit")\nos.exit(0)'})
+        self.assertRegex(self.neap("check", game, status=1).stdout, r"^scripts/Quit.lua:2: os.exit")
+
+    def test_a_folder_that_is_no_game_is_refused(self):
+        self.assertIn("there is no game here", self.neap("check", self.folder(), status=2).stderr)
 
     def test_a_script_that_never_finishes_loading_is_reported(self):
         game = self.game({"scripts/Loop.lua": 'Behaviour("Loop")\nwhile true do end'}, settings={"Watchdog": 0.2})

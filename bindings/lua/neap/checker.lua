@@ -1,6 +1,7 @@
 -- `neap check`: finds what would fail in a game, without playing it.
 local assets = require "neap.checker.assets"
 local code = require "neap.checker.code"
+local files = require "neap.files"
 local findings = require "neap.checker.findings"
 local loading = require "neap.checker.loading"
 local settings = require "neap.settings"
@@ -10,6 +11,9 @@ local checker = {}
 
 ---@return integer count How many findings were printed.
 function checker.run()
+  if not files.list("assets")[1] and not files.list("scripts")[1] and not files.list("tests")[1] then
+    error("there is no game here: the folder has nothing in assets/, scripts/ or tests/", 0)
+  end
   local found = findings.new()
   for _, problem in ipairs(settings.problems) do
     found:add(problem, "assets/game.json:1")

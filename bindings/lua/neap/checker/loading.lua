@@ -14,8 +14,8 @@ function loading.without_effects(fn)
   local save = require "neap.globals.Save"
   local swaps = {
     { _G, "print", pretend },
-    { io, "write", pretend },
-    { os, "exit", function() error("os.exit is called while the script loads", 2) end },
+    { _G.io, "write", pretend },
+    { _G.os, "exit", function() error("os.exit is called while the script loads", 2) end },
     { save, "Write", pretend },
     { save, "Delete", pretend },
   }
