@@ -102,6 +102,19 @@ describe("hooks", function()
     Test.Equal(take(), "OnBeginSimulation tick")
   end)
 
+  it("keep the tasks of an OnEnable that OnDisable brought about", function()
+    local Bounce = class("Bounce", {
+      OnEnable = function(self)
+        self.task = self.EnabledScope:Spawn(function() self.Scope:Delay(1) end)
+      end,
+      OnDisable = function(self) self.Enabled = self.IsAlive end,
+    })
+    local bounce = attach(Bounce)
+    local first = bounce.task
+    bounce.Enabled = false
+    Test.Equal({ first.Status, bounce.task.Status }, { "cancelled", "running" })
+  end)
+
   it("follow SetParent into and out of an inactive parent", function()
     local off, other, recorder = Entity.Spawn({ Active = false }), Entity.Spawn({ Active = false }), attach(Recorder)
     take()
@@ -240,6 +253,17 @@ describe("hooks", function()
     Test.Equal(take(), "OnInitialized OnAddedToScene OnEnable OnDisable OnRemovingFromScene OnUninitializing")
   end)
 
+  it("close a child first though it was destroyed after, or is older than, its parent", function()
+    local child, parent =
+      attach(Recorder, { label = "c", Enabled = false }), attach(Recorder, { label = "p", Enabled = false })
+    child.Entity:SetParent(parent.Entity)
+    parent:Destroy()
+    parent.Entity:Destroy()
+    take()
+    Test.Step()
+    Test.Equal(take(), "c.OnRemovingFromScene c.OnUninitializing p.OnRemovingFromScene p.OnUninitializing")
+  end)
+
   it("log errors that are not text", function()
     for _, value in ipairs({
       {},
@@ -273,6 +297,14 @@ describe("hooks", function()
     assert(not yielder.Enabled)
   end)
 
+  it("may not yield into the task that caused them", function()
+    local task = Scene.Scope:Spawn(function()
+      attach(class("Yielder", { OnInitialized = function() coroutine.yield() end }))
+    end)
+    Test.Equal(task.Status, "done")
+    Test.ExpectError("Yielder")
+  end)
+
   it("run outside the task that caused them", function()
     local Eager = class("Eager", {
       OnInitialized = function(self)
@@ -294,5 +326,37 @@ describe("hooks", function()
     Test.Step()
     Test.ExpectError("at once")
     assert(failing.Enabled)
+  end)
+
+  it("survive endless recursion in compiled code, wherever the stack ends", function()
+    for padding = 0, 39 do
+      local function nothing() end
+      local function deep(level)
+        if level > 14000 then nothing() end
+        return 1 + deep(level + 1)
+      end
+      local function padded(...) return deep(0) + select("#", ...) end
+      attach(class("Deep", { PrePhysics = function() padded(unpack({}, 1, padding)) end }))
+      Test.Step()
+      Test.ExpectError("stack overflow")
+    end
+  end)
+
+  it("may empty their instance as it closes", function()
+    local Tidy = class("Tidy", {
+      OnUninitializing = function(self)
+        for key in pairs(self) do
+          self[key] = nil
+        end
+      end,
+    })
+    attach(Tidy).Entity:Destroy()
+    Test.Step(2)
+    Test.Equal({ Game.Stats().Entities, Test.Logs() }, { 0, {} })
+  end)
+
+  it("cannot change their instance's metatable", function()
+    attach(class("Mixin", { OnInitialized = function(self) setmetatable(self, {}) end }))
+    support.contains(Test.ExpectError("metatable"), "Mixin:OnInitialized")
   end)
 end)

@@ -98,4 +98,22 @@ describe("messages", function()
     Test.Step()
     Test.Equal(take(), "a e2 b")
   end)
+
+  it("that send themselves twice meet the limit quickly", function()
+    local echo = attach(
+      class("Echo", {
+        Ping = function(self)
+          self.heard = self.heard + 1
+          self:InvokeMessage("Ping")
+          self:InvokeMessage("Ping")
+        end,
+      }),
+      { heard = 0 }
+    )
+    echo:InvokeMessage("Ping")
+    assert(echo.heard >= 100 and echo.heard < 1000, echo.heard)
+    repeat
+    until not pcall(Test.ExpectError, "100")
+    Test.Equal(attach(Ear, { label = "e" }).Entity:SendMessage("Hear"), 1)
+  end)
 end)

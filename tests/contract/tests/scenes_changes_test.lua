@@ -171,6 +171,13 @@ describe("a scene change", function()
     Test.Equal(take(), "3 3")
   end)
 
+  it("lets the new scene read what the same step 9 tore down", function()
+    local old = Entity.Spawn({ Position = { 3, 0 } })
+    class("Reader", { OnInitialized = function() note(old.Transform.X) end })
+    load({ Entities = { { Components = { { Type = "Reader" } } } } })
+    Test.Equal(take(), "3")
+  end)
+
   it("gives a kept body its Exit", function()
     support.block(-9, -9, 9, 9, { IsTrigger = true })
     local ball = support.ball(0, 0, { GravityScale = 0 })

@@ -197,4 +197,9 @@ describe("a snapshot", function()
       round_trip()
     end)
   end
+
+  it("rounds a fraction in a whole-number field", function()
+    attach(class("Health", { points = Field.Int(100) })).points = 12.25
+    Test.Equal(round_trip().Entities[1].Components[1].points, 12)
+  end)
 end)

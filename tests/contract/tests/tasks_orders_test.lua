@@ -95,6 +95,32 @@ describe("a task", function()
     Test.Equal({ take(), task.Status, Game.Stats().Tasks }, { "a child1 b parent1", "cancelled", 0 })
   end)
 
+  it("that cancelled itself does not pass a wait that need not wait", function()
+    for _, wait in ipairs({
+      function()
+        scope:WaitUntil(function() return true end)
+      end,
+      function()
+        scope:Race(function() end)
+      end,
+      function() scope:All() end,
+      function()
+        scope:Step("s", function() end)
+      end,
+      function() scope:Tween({ x = 0 }, { x = 1 }, 0) end,
+    }) do
+      local task
+      task = scope:Spawn(function()
+        frames(1)
+        task:Cancel()
+        wait()
+        note("passed")
+      end)
+      Test.Step(3)
+    end
+    Test.Equal({ take(), Game.Stats().Tasks }, { "", 0 })
+  end)
+
   it("that cancelled itself and returns stays cancelled", function()
     local task
     task = scope:Spawn(function()
@@ -314,5 +340,29 @@ describe("a task", function()
     owner:Destroy()
     scope:Spawn(function() note("step") end)
     Test.Equal(take(), "")
+  end)
+
+  it("that spawns two of itself without end meets the limit quickly", function()
+    local started = 0
+    local function split()
+      started = started + 1
+      scope:Spawn(split)
+      scope:Spawn(split)
+    end
+    scope:Spawn(split)
+    assert(started < 1000, started)
+    Test.ExpectError("limit")
+    repeat
+    until not pcall(Test.ExpectError, "limit")
+    Test.Equal(scope:Spawn(sleep).Status, "running")
+  end)
+
+  it("runs its other Defers when one yields", function()
+    local task = scope:Spawn(guarded("first", function()
+      scope:Defer(function() coroutine.yield() end)
+      sleep()
+    end))
+    Test.Equal({ scope:Spawn(function() task:Cancel() end).Status, take() }, { "done", "first0" })
+    Test.ExpectError("Scope:Spawn")
   end)
 end)
