@@ -38,14 +38,11 @@ describe("fields", function()
   end)
 
   it("treat Min, Max and Choices as hints", function()
-    local Dial = class(
-      "Dial",
-      {
-        n = Field.Float(1, { Min = 0, Max = 2 }),
-        s = Field.String("a", { Choices = { "a" } }),
-        e = Field.Entity(nil, { FormerName = "x" }),
-      }
-    )
+    local Dial = class("Dial", {
+      n = Field.Float(1, { Min = 0, Max = 2 }),
+      s = Field.String("a", { Choices = { "a" } }),
+      e = Field.Entity(nil, { FormerName = "x" }),
+    })
     local dial = attach(Dial, { n = 5, s = "b" })
     Test.Equal({ dial.n, dial.s }, { 5, "b" })
   end)
