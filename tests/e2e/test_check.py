@@ -79,6 +79,7 @@ BAD = {
         function Hero:Update() end -- ! use PrePhysics
         function Hero:Start() end -- ! Unity
         function Hero:onCollisionEnter() end -- ! did you mean OnCollisionEnter
+        function Hero:update() end -- ! did you mean PrePhysics
         function Hero:_Private() end
         function Hero:Hurt()
           local path = require "ai.pth" -- ! did you mean "ai.path"
@@ -129,6 +130,8 @@ GOOD = {
         io.write("noise")
         Save.Write("slot", {})
         function Menu:Start() self:Update() end
+        function Menu:draw() end
+        function Menu:OnGUI() self.draw(self) end
         function Menu:Update()
           local ok = pcall(require, "optional")
           local Time = { Left = 3 }

@@ -117,7 +117,9 @@ class Limits(GameTest):
     def test_levels_of_hierarchy(self):
         self.check(
             """
-            local function nested(levels) return { Name = "n" .. levels, Children = { levels > 1 and nested(levels - 1) or nil } } end
+            local function nested(levels)
+              return { Name = "n" .. levels, Children = { levels > 1 and nested(levels - 1) or nil } }
+            end
             local top = Entity.Spawn(nested(256))
             Test.Raises(function() Entity.Spawn(nested(257)) end, "limit of 256 levels")
             Test.Raises(function() Entity.Spawn({}):SetParent(Entity.Find("n1")) end, "limit of 256 levels")
@@ -180,7 +182,9 @@ class Limits(GameTest):
               deepest = depth
               if depth < last then self.Entity:SendMessage("Echo", depth + 1, last) end
             end
-            local function spawn(depth, last) return Entity.Spawn({ Components = { { Type = Doll, depth = depth, last = last } } }) end
+            local function spawn(depth, last)
+              return Entity.Spawn({ Components = { { Type = Doll, depth = depth, last = last } } })
+            end
             function Doll:OnInitialized()
               deepest = self.depth
               if self.depth < self.last then spawn(self.depth + 1, self.last) end
@@ -225,7 +229,9 @@ class Limits(GameTest):
     def test_the_side_of_an_image(self):
         self.check(
             """
-            local function size(name) return Entity.Spawn({}):AddComponent("Sprite", { Image = "assets/" .. name }).Size end
+            local function size(name)
+              return Entity.Spawn({}):AddComponent("Sprite", { Image = "assets/" .. name }).Size
+            end
             Test.Equal({ size("wide.png"), size("tall.png") }, { Vec2(16384, 2), Vec2(2, 16384) })
             for _, name in ipairs({ "wider.png", "taller.png", "vast.png" }) do
               size(name)

@@ -34,7 +34,9 @@ end
 ---@param open integer? Where its properties begin.
 function descriptions.check_properties(scan, type_name, open)
   local ran, of = pcall(parts.find_type, type_name)
-  for _, entry in ipairs(ran and of and tables.entries(scan.source, open) or {}) do
+  if not (ran and of) then return end
+  local part = { type = of } --[[@as any]]
+  for _, entry in ipairs(tables.entries(scan.source, open)) do
     local place = sources.place(scan.source, entry.at)
     local kind, problem
     if entry.key and entry.key ~= "Type" then
@@ -44,7 +46,7 @@ function descriptions.check_properties(scan, type_name, open)
     if kind and value ~= nil and not holds_entities(kind) then
       local converted, why = kind.convert(value)
       problem = why and ("%s.%s: %s"):format(of.name, entry.key, why)
-      scan.audit:visitor(function() return place end)({ type = of }, entry.key, kind, converted, {}, entry.key)
+      scan.audit:visitor(function() return place end)(part, entry.key, kind, converted, {}, entry.key)
     end
     if problem then scan.found:add(problem, place) end
   end

@@ -72,12 +72,40 @@ function loading.run_scripts(found, game)
   end
 end
 
+---Other engines' hooks. These are fair names for a method, so they count only where nothing in the game uses one.
+local FOREIGN_HOOKS = {
+  awake = "OnInitialized",
+  start = "OnBeginSimulation",
+  OnStart = "OnBeginSimulation",
+  OnSimulation = "OnSimulate",
+  update = "PrePhysics",
+  OnUpdate = "PrePhysics",
+  fixedUpdate = "PrePhysics",
+  lateUpdate = "PostPhysics",
+  draw = "OnDraw",
+}
+
+---@param found neap.Findings
+---@param class neap.Class
+---@param is_used fun(name: string): any
+local function check_foreign_hooks(found, class, is_used)
+  for name, meant in next, FOREIGN_HOOKS do
+    local method = class.members[name]
+    local info = type(method) == "function" and not is_used(name) and debug.getinfo(method, "S")
+    if info and info.source:find("^@") then
+      local text = ("%s:%s is not a hook, and nothing calls it; did you mean %s?"):format(class.name, name, meant)
+      found:add(text, info.source:sub(2) .. ":" .. info.linedefined)
+    end
+  end
+end
+
 ---A method that the game itself calls or sends is not meant as a hook, whatever its name.
 ---@param found neap.Findings
 ---@param game neap.GameText
 ---@param messages table<string, any> Those that assets name.
 function loading.check_hooks(found, game, messages)
   for _, class in ipairs(classes.all) do
+    check_foreign_hooks(found, class, function(name) return game.used[name] or messages[name] end)
     for name, place in next, class.places do
       local advice = class.members[name] and not game.called[name] and not messages[name] and hooks.misspelling(name)
       if advice then found:add(class.name .. ":" .. advice, place:find(":%d+$") and place or place .. ":1") end

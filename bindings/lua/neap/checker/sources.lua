@@ -18,6 +18,7 @@ local sources = {}
 ---@field class_files table<string, neap.Source> By each name that is given to `Behaviour`.
 ---@field required table<string, true> The names that are given to `require`.
 ---@field called table<string, true> The names of the methods that are called or sent.
+---@field used table<string, true> Each string, and each name that follows a dot or a colon outside its definition.
 ---@field unloaded table<string, string> By path, the text of each script whose classes are not known.
 ---@field binds_unknown_actions boolean? Whether `Input.Bind` is given a name that is not spelt out.
 
@@ -79,6 +80,9 @@ local function take_notes(game, source)
       (word == "require" and game.required or game.called)[argument] = true
     end
     if words[at - 1] == ":" and words[at - 3] ~= "function" then game.called[word] = true end
+    local is_read = sources.is_member(source, at) and words[at - 3] ~= "function" and words[at + 1] ~= "="
+    local used = is_read and word or sources.literal(source, at)
+    if used then game.used[used] = true end
   end
 end
 
@@ -104,7 +108,7 @@ end
 ---@param found neap.Findings Gets the syntax errors, in tests too.
 ---@return neap.GameText
 function sources.read(found)
-  local game = { scripts = {}, class_files = {}, required = {}, called = {}, unloaded = {} }
+  local game = { scripts = {}, class_files = {}, required = {}, called = {}, used = {}, unloaded = {} }
   for _, path in ipairs(files.list("scripts")) do
     local text = path:sub(-4) == ".lua" and compile(found, path)
     if text then

@@ -90,7 +90,7 @@ function tile_sprites.attach(state, by_id)
   local frames_by_tile = {}
   state.animated = {}
   for _, blueprint in ipairs(state.blueprints) do
-    local entity = blueprint.tile > 0 and by_id[blueprint.object.id]
+    local entity = blueprint.tile > 0 and by_id[blueprint.object.id] --[[@as any]]
     local sprite = entity and entity:GetComponent("Sprite")
     local frames = sprite and (frames_by_tile[blueprint.tile] or frames_of(assert(state.map), blueprint.object))
     frames_by_tile[blueprint.tile] = frames or frames_by_tile[blueprint.tile]
