@@ -4,7 +4,7 @@
 ---Gravity, and queries. They see what was spawned, changed, teleported or destroyed earlier in the frame, and see an
 ---assignment to a transform from the next physics step.
 ---@class Physics
----@field Gravity Vec2 In pixels a second squared. It starts as `Gravity` in game.json.
+---@field Gravity Vec2Like In pixels a second squared. It starts as `Gravity` in game.json.
 Physics = {}
 
 ---Narrows a query.
@@ -77,7 +77,7 @@ function Physics.OverlapBox(centre, size, options) end
 ---@class RigidBody: Component
 ---@field Mode "dynamic"|"kinematic" Forces move a dynamic body, and only a script moves a kinematic one.
 ---@field Mass number From 1e-6 to 1e9; 1 unless set.
----@field Velocity Vec2 In pixels a second.
+---@field Velocity Vec2Like In pixels a second.
 ---@field AngularVelocity number In radians a second.
 ---@field GravityScale number Multiplies gravity; 1 unless set.
 ---@field Damping number Both velocities fall by a factor of e in 1 / `Damping` seconds; 0 unless set.
@@ -104,7 +104,7 @@ function RigidBody:AddTorque(torque) end
 ---What the five colliders share. Each belongs to the nearest enabled `RigidBody` at or above its entity, and is
 ---static if there is none.
 ---@class Collider: Component
----@field Offset Vec2 From the transform, in the entity's space.
+---@field Offset Vec2Like From the transform, in the entity's space.
 ---@field IsTrigger boolean Senses what overlaps it, and blocks nothing.
 ---@field OneWay boolean Solid only from above.
 ---@field Layer string For `IgnoreCollisions` and queries; "default" unless set.
@@ -113,7 +113,7 @@ function RigidBody:AddTorque(torque) end
 
 ---A rectangle, centred on the transform.
 ---@class BoxCollider: Collider
----@field Size Vec2 16 by 16 unless set.
+---@field Size Vec2Like 16 by 16 unless set.
 
 ---A circle, centred on the transform.
 ---@class CircleCollider: Collider
@@ -126,17 +126,17 @@ function RigidBody:AddTorque(torque) end
 
 ---A solid polygon, concave too.
 ---@class PolygonCollider: Collider
----@field Points Vec2[] From 3 to 4,096, in either winding. The outline must not cross itself.
+---@field Points Vec2Like[] From 3 to 4,096, in either winding. The outline must not cross itself.
 
 ---An open line with no thickness.
 ---@class EdgeCollider: Collider
----@field Points Vec2[] Two or more.
+---@field Points Vec2Like[] Two or more.
 
 ---What the three joints share. One of the two sides must have a dynamic body.
 ---@class Joint: Component
 ---@field Other? Entity What it is joined to; the world when nil. It needs no body.
----@field Anchor Vec2 This side's end, in this entity's space.
----@field OtherAnchor? Vec2 The other end, in the other's space. Unless set, a hinge's is where `Anchor` is.
+---@field Anchor Vec2Like This side's end, in this entity's space.
+---@field OtherAnchor? Vec2Like The other end, in the other's space. Unless set, a hinge's is where `Anchor` is.
 ---@field CollideConnected boolean Whether the two sides collide; false unless set.
 ---@field Broken boolean Set when `Other` is destroyed, until it is assigned again. A broken joint holds nothing.
 
@@ -163,7 +163,7 @@ function RigidBody:AddTorque(torque) end
 
 ---An upright box that walks, climbs slopes and steps, rides lifts and pushes bodies. No force moves it.
 ---@class CharacterController: Component
----@field Size Vec2 Centred on the transform; 16 by 32 unless set. On the ground, a change keeps its feet in place.
+---@field Size Vec2Like Centred on the transform; 16 by 32 unless set. On the ground, a change keeps its feet in place.
 ---@field Mode "platformer"|"topdown" A top-down one has no gravity and no ground: everything is a wall.
 ---@field Speed number In pixels a second, at a `Move` of length 1; 200 unless set.
 ---@field SlopeLimit number The steepest ground, in radians; 50 degrees unless set.
@@ -172,7 +172,7 @@ function RigidBody:AddTorque(torque) end
 ---@field GravityScale number Multiplies the Y of gravity; 1 unless set.
 ---@field MaxFallSpeed number 1200 unless set.
 ---@field Layer string For `IgnoreCollisions` and queries; "default" unless set.
----@field Velocity Vec2 Its own, without that of what carries it.
+---@field Velocity Vec2Like Its own, without that of what carries it.
 ---@field AutoFace boolean Flips the sign of `Transform.ScaleX`, and so the children too, to face the way of `Move`.
 ---@field IsGrounded boolean Read-only. Whether it stands on something.
 ---@field IsOnWall boolean Read-only. Whether it ran into a wall in the last step, or is against one.
