@@ -25,6 +25,7 @@ end
 ---Raises at the script's line. A user's text goes in the arguments, never in `format`.
 ---@param format string
 ---@param ... any
+---@return any nothing It never returns, so a call fits wherever a value is wanted.
 function check.fail(format, ...) error(check.locate(format:format(...)), 0) end
 
 ---@param value any
@@ -57,8 +58,9 @@ end
 ---Raises for a method that was given something else than its object.
 ---@param call string Such as "Entity:Destroy".
 ---@param got any
+---@return any nothing
 function check.bad_self(call, got)
-  check.fail("%s: was called on %s; a method takes a colon, not a dot", call, check.describe(got))
+  return check.fail("%s: was called on %s; a method takes a colon, not a dot", call, check.describe(got))
 end
 
 ---Edit distance, counting a swap of neighbours as one edit.

@@ -33,7 +33,7 @@ for _, name in ipairs(LIBRARIES) do
 end
 
 local LOADING = {}
-local loaded = { ["neap.host"] = host }
+local loaded = { ["neap.host"] = host } ---@type table<string, any>
 host.loaded = loaded
 
 ---@param name string

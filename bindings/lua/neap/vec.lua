@@ -57,9 +57,8 @@ local read2, read3 = vec.read2, vec.read3
 ---@return number y
 local function xy(call, value)
   local x, y = read2(value)
-  if not x then check.fail("%s: expected a Vec2, got %s", call, check.describe(value)) end
-  return x, --[[@as number]]
-    y --[[@as number]]
+  if x and y then return x, y end
+  error(check.locate(("%s: expected a Vec2, got %s"):format(call, check.describe(value))), 0)
 end
 
 ---@param call string
@@ -69,10 +68,8 @@ end
 ---@return number z
 local function xyz(call, value)
   local x, y, z = read3(value)
-  if not x then check.fail("%s: expected a Vec3, got %s", call, check.describe(value)) end
-  return x, --[[@as number]]
-    y, --[[@as number]]
-    z --[[@as number]]
+  if x and y and z then return x, y, z end
+  error(check.locate(("%s: expected a Vec3, got %s"):format(call, check.describe(value))), 0)
 end
 
 ---@param call string

@@ -345,7 +345,12 @@ local function read_scene(reading, scene)
       problems.add(reading, key, "a scene has no key %s, only Version and Entities%s", check.describe(key), advice)
     end
   end
-  return read_roots(reading, list_at(reading, "Entities", scene.Entities), "Entities")
+  local entities = list_at(reading, "Entities", scene.Entities)
+  if #entities > MAX_ENTITIES then
+    problems.add(reading, nil, "past the limit of 2,000,000 live entities")
+    return NONE
+  end
+  return read_roots(reading, entities, "Entities")
 end
 
 ---@param path any

@@ -34,7 +34,7 @@ local function locate(reading, key, text)
   local place = #way > 16 and "..." .. table.concat(way, "", #way - 11):gsub("^%.", "") or table.concat(way)
   if place ~= "" then text = place .. ": " .. text end
   if not reading.file then return text end
-  return ("%s:%d: %s"):format(reading.file, json.line_of(reading.file, keys) or 1, text)
+  return ("%s:%d: %s"):format(reading.file, keys[1] and json.line_of(reading.file, keys) or 1, text)
 end
 
 ---Ends the check, unless it lists its findings.
