@@ -41,11 +41,41 @@ local function line_of(source, message)
   return ""
 end
 
+-- LuaJIT takes any byte past ASCII for a letter, so these would pass for parts of names.
+local STRAYS = {
+  { "\226\128[\152\153\156\157]", "a string needs straight quotes" },
+  { "\194\160", "there is a no-break space where a plain one is needed" },
+}
+
+---@param text string
+---@return boolean
+local function is_utf8(text)
+  text = text:gsub("[\240-\244][\128-\191][\128-\191][\128-\191]", ""):gsub("[\224-\239][\128-\191][\128-\191]", "")
+  return not text:gsub("[\194-\223][\128-\191]", ""):find("[\128-\255]")
+end
+
+---Finds what a word processor, a web page or an old editor left in the code. Comments may hold anything.
+---@param source string
+---@return string? problem As ":line: cause".
+local function stray_in(source)
+  if not source:find("[\128-\255]") or source:byte() == 27 then return nil end
+  local words, starts = require("neap.reload.tokens").scan(source)
+  for i, word in ipairs(words) do
+    local cause = word:find("[\128-\255]") and not is_utf8(word) and "the text is not UTF-8; save the file as UTF-8"
+    for _, stray in ipairs(word:find("^[\"'[]") and {} or STRAYS) do
+      cause = cause or word:find(stray[1]) and stray[2]
+    end
+    if cause then return (":%d: %s"):format(select(2, source:sub(1, starts[i]):gsub("\n", "")) + 1, cause) end
+  end
+end
+
 ---@param path string
 ---@param source string
 ---@return function? chunk
 ---@return string? why
 function scripts.compile(path, source)
+  local stray = stray_in(source)
+  if stray then return nil, path .. stray end
   local chunk, why = load(source, "@" .. path, "t")
   if chunk then return chunk end
   why = tostring(why)
@@ -267,6 +297,13 @@ function scripts.type_names() return kinds.sorted_keys(type_index()) end
 ---@return string? why There is no such file, or there are several.
 function scripts.load_type(name)
   local paths = type_index()[name]
+  for _, path in ipairs(not paths and files.list("scripts") or {}) do
+    local file, wanted = path:match("[^/]*$"):lower(), name:lower() .. ".lua"
+    if file == wanted or file == wanted .. ".txt" then
+      local cause = file == wanted and "the letter case differs from " or "an editor added .txt to "
+      return nil, ("there is no %s.lua under scripts/; %s%s"):format(name, cause, path)
+    end
+  end
   if not paths then return nil, ("there is no %s.lua under scripts/"):format(name) end
   if paths[2] then return nil, ("there are several %s.lua: %s"):format(name, table.concat(paths, ", ")) end
   local path = paths[1]
