@@ -11,6 +11,7 @@ local guard = require "neap.guard"
 local log = require "neap.log"
 local native = require "neap.native.watchdog"
 local settings = require "neap.settings"
+local task = require "neap.tasks.task"
 
 local watchdog = {}
 
@@ -18,6 +19,7 @@ local state = guard.state
 
 local LOOKS_PER_LIMIT, SHORTEST_PERIOD, LONGEST_PERIOD = 20, 0.005, 0.05
 local FRAMES_SEARCHED = 200
+local FEWEST_INSTRUCTIONS = 20000 -- To follow or aim for, since on a busy machine a period may pass without any.
 local RESTING_PERIODS = 6 -- Being followed is slow, so a long call of the engine's gets time to finish.
 
 local limit, period = 0, 0
@@ -27,6 +29,7 @@ local limit, period = 0, 0
 ---@field cursor integer
 ---@field stage fun(suspect: neap.Suspect, now: number, running: function?): string|boolean
 ---@field deadline number When the stage ends.
+---@field instructions integer Seen in this stage.
 ---@field message string
 ---@field was_compiling boolean? Whether the compiler is to be switched on again.
 ---@field depth integer The least at which game code has been seen.
@@ -54,6 +57,14 @@ local function sweep(self, running)
 end
 
 ---@param self neap.Suspect
+---@param now number
+---@return boolean
+local function is_stage_over(self, now)
+  self.instructions = self.instructions + 1
+  return now >= self.deadline and self.instructions >= FEWEST_INSTRUCTIONS
+end
+
+---@param self neap.Suspect
 ---@param deadline number
 ---@return boolean verdict
 local function rest(self, deadline)
@@ -69,7 +80,7 @@ function waiting(self, now, running)
   self.was_compiling = self.was_compiling or jit.status()
   jit.off()
   jit.flush()
-  self.stage, self.deadline, self.depth = following, now + period, math.huge
+  self.stage, self.deadline, self.instructions, self.depth = following, now + period, 0, math.huge
   return true
 end
 
@@ -84,8 +95,8 @@ function following(self, now, running)
       self.task, self.span = state.task, now - first
     end
   end
-  if now >= self.deadline then
-    self.stage, self.deadline = aiming, now + period
+  if is_stage_over(self, now) then
+    self.stage, self.deadline, self.instructions = aiming, now + period, 0
   end
   return true
 end
@@ -102,12 +113,17 @@ end
 
 function aiming(self, now, running)
   local is_culprit = state.depth == self.depth and state.task == self.task
-  if now < self.deadline and not (running and is_culprit) then return true end
-  if not running then return rest(self, now + RESTING_PERIODS * period) end
+  if not is_stage_over(self, now) and not (running and is_culprit) then return true end
+  if not running then
+    return self.instructions < 2 * FEWEST_INSTRUCTIONS or rest(self, now + RESTING_PERIODS * period)
+  end
   if self.struck then
     self.condemned = self.condemned or {}
     condemn_stack(self.condemned)
     condemn_stack(self.condemned, native.thread)
+    for _, each in ipairs(task.all()) do
+      if each.depth and each.thread then condemn_stack(self.condemned, each.thread) end -- It started this one.
+    end
   end
   self.stage, self.struck = raising, true
   self.raised = check.locate(self.message)

@@ -44,6 +44,17 @@ describe("watchdog", function()
     Test.ExpectError("watchdog")
   end)
 
+  it("ends a task that starts one endless child after another", function()
+    hurry()
+    local task = Scene.Scope:Spawn(function()
+      while true do
+        pcall(Scene.Scope.Race, Scene.Scope, spin)
+      end
+    end)
+    Test.ExpectError("watchdog")
+    Test.Equal(task.Status, "failed")
+  end)
+
   it("ends a receiver that loops, and spares the sender", function()
     hurry()
     local receiver = attach(class("Receiver", { Ping = spin }))
