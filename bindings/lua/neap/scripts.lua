@@ -100,17 +100,13 @@ scripts.hooks = {
   wanted = function() end,
 }
 
----@param problem any
----@return string
-local function with_traceback(problem) return guard.text(problem) .. guard.traceback() end
-
 ---Like `pcall`, but an error becomes text, with the game's frames between here and where it was raised.
 ---@param fn function
 ---@param ... any
 ---@return boolean ok
 ---@return any result
 function scripts.protect(fn, ...)
-  local ok, result = xpcall(fn, with_traceback, ...)
+  local ok, result = xpcall(fn, guard.trace, ...)
   if not ok then
     result = guard.text(result)
     local outside = guard.traceback()
@@ -268,23 +264,22 @@ function scripts.add_folder(folder) folders[#folders + 1] = folder end
 
 ---@return table<string, string[]>
 local function type_index()
-  if not paths_of_type then
-    local index = {}
-    for _, path in ipairs(files.list("scripts")) do
-      local name = path:match("([^/]+)%.lua$")
-      if name then
-        index[name] = index[name] or {}
-        table.insert(index[name], path)
-      end
+  if paths_of_type then return paths_of_type end
+  local index = {}
+  for _, path in ipairs(files.list("scripts")) do
+    local name = path:match("([^/]+)%.lua$")
+    if name then
+      index[name] = index[name] or {}
+      table.insert(index[name], path)
     end
-    paths_of_type = index
   end
-  return paths_of_type
+  paths_of_type = index
+  return index
 end
 
 files.on_touch(function(path)
   local name = paths_of_type and path:match("^scripts/.-([^/]+)%.lua$")
-  local paths = name and paths_of_type[name]
+  local paths = paths_of_type and paths_of_type[name]
   if name and not (paths and #paths == 1 and paths[1] == path and files.exists(path)) then paths_of_type = nil end
 end)
 

@@ -49,14 +49,6 @@ local function release()
 end
 
 ---@param self neap.Suspect
----@param running function?
----@return string|boolean verdict
-local function sweep(self, running)
-  if not self.condemned then return false end
-  return running and self.condemned[running] and check.locate(self.message) or true
-end
-
----@param self neap.Suspect
 ---@param now number
 ---@return boolean
 local function is_stage_over(self, now)
@@ -73,8 +65,8 @@ local function rest(self, deadline)
   return self.condemned ~= nil
 end
 
-function waiting(self, now, running)
-  if now < self.deadline then return sweep(self, running) end
+function waiting(self, now)
+  if now < self.deadline then return self.condemned ~= nil end
   if not (state.task or check.where()) then return false end -- The engine itself is busy, as with a huge scene.
   -- Compiled code cannot be followed.
   self.was_compiling = self.was_compiling or jit.status()
@@ -148,7 +140,9 @@ local function judge()
     return false
   end
   local info = debug.getinfo(2, "Sf")
-  return (suspect.stage(suspect, now, not check.is_runtime(info.source) and info.func or nil))
+  local running = not check.is_runtime(info.source) and info.func or nil
+  if suspect.condemned and suspect.condemned[running] then return check.locate(suspect.message) end
+  return (suspect.stage(suspect, now, running))
 end
 
 ---Starts watching, as is needed again after somebody else has used LuaJIT's profiler.

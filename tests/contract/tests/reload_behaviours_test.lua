@@ -297,6 +297,13 @@ describe("reload: OnSimulate", function()
     assert(kibibytes_after(200) - before < 1000) -- A record for each step would take over 3,000.
   end)
 
+  it("ends with its behaviour, even one that has lost its Scope entry", function()
+    define("Boss", "function C:OnSimulate() local scope = self.Scope self.Scope = 5 scope:Delay(9) end")
+    begun("Boss"):Destroy()
+    Test.Step()
+    Test.Equal(Game.Stats().Tasks, 0)
+  end)
+
   it("starts once when OnBeginSimulation failed and is mended", function()
     local change = define(
       "Boss",

@@ -81,6 +81,7 @@ local function holds_registrations(bookmark)
   return next(bookmark.registrations) ~= nil
 end
 
+local NONE = {}
 local bare = setmetatable({}, { __mode = "v" }) ---@type table<string, neap.Bookmark> By name.
 
 ---A loop may go through its steps for hours, so those that returned nothing and left nothing share one record.
@@ -88,7 +89,7 @@ local bare = setmetatable({}, { __mode = "v" }) ---@type table<string, neap.Book
 local function shrink_last(steps)
   local last = steps[#steps]
   if not (last and last.outcome) or holds_registrations(last) then return end
-  if last.steps[1] then last.steps = {} end
+  last.steps, last.registrations, last.latest = NONE, NONE, nil
   if last.outcome.count > 0 then return end
   local shared = bare[last.name] or last
   bare[last.name], steps[#steps] = shared, shared

@@ -38,16 +38,20 @@ local function describe(scope, failed)
   return "a task of " .. calls.describe(behaviour, "Scope")
 end
 
+-- By slot. The handle in the behaviour is there for speed, and a script may overwrite or wipe it.
+---@type table<"Scope"|"EnabledScope", table<integer, neap.Scope|false>>
+local made = { Scope = {}, EnabledScope = {} }
+
 ---Makes a scope on first use, and keeps it in the behaviour.
 ---@param key "Scope"|"EnabledScope"
 ---@return fun(behaviour: table): Scope
 local function scope_getter(key)
   return function(behaviour)
     local slot = behaviour.__slot
-    local scope = scopes.new(slot, getmetatable(behaviour), describe)
+    local scope = made[key][slot] or scopes.new(slot, getmetatable(behaviour), describe)
     local record = slot > 0 and world.components[slot]
     if record and bit.band(record.stages, C.NEAP_STAGE_CLOSED) == 0 then
-      record.stages = bit.bor(record.stages, C.NEAP_STAGE_SCOPED)
+      record.stages, made[key][slot] = bit.bor(record.stages, C.NEAP_STAGE_SCOPED), scope
     else
       scopes.cancel(scope)
     end
@@ -61,20 +65,21 @@ simulation.scope_of, simulation.enabled_scope_of = scope_getter("Scope"), scope_
 ---@param behaviour table
 ---@param key "Scope"|"EnabledScope"
 ---@return neap.Scope?
-local function made_scope(behaviour, key)
-  local handle = rawget(behaviour, key)
-  return getmetatable(handle) == scopes.HANDLE and handle[1] or nil
+local function take_scope(behaviour, key)
+  local scope = made[key][behaviour.__slot]
+  if scope then made[key][behaviour.__slot] = false end
+  return scope or nil
 end
 
 calls.special[C.NEAP_HOOK_CANCEL_ENABLED_SCOPE] = function(behaviour)
-  local scope = made_scope(behaviour, "EnabledScope")
+  local scope = take_scope(behaviour, "EnabledScope")
   rawset(behaviour, "EnabledScope", nil)
   if scope then scopes.cancel(scope) end
 end
 
 calls.special[C.NEAP_HOOK_CANCEL_SCOPES] = function(behaviour)
   simulation.runs[behaviour.__slot] = nil
-  local enabled, own = made_scope(behaviour, "EnabledScope"), made_scope(behaviour, "Scope")
+  local enabled, own = take_scope(behaviour, "EnabledScope"), take_scope(behaviour, "Scope")
   if enabled then scopes.cancel(enabled) end
   if own then scopes.cancel(own) end
 end
@@ -84,7 +89,7 @@ end
 local function start(behaviour, bookmark)
   local fn = getmetatable(behaviour).flat.OnSimulate
   if not fn then return end
-  local run = task.new(made_scope(behaviour, "Scope") or (simulation.scope_of(behaviour) --[[@as any]])[1], false)
+  local run = task.new(made.Scope[behaviour.__slot] or (simulation.scope_of(behaviour) --[[@as any]])[1], false)
   run.label = "OnSimulate"
   if context.reloads then
     run.bookmark = bookmark or bookmarks.new()
@@ -98,7 +103,7 @@ calls.special[C.NEAP_HOOK_SIMULATE] = start
 ---@param behaviour table
 ---@return neap.Task[] tasks Its OnSimulate and all that it started in its scope, which may outlive it. Children first.
 local function tasks_of(behaviour)
-  local scope, tasks = made_scope(behaviour, "Scope"), {}
+  local scope, tasks = made.Scope[behaviour.__slot], {}
   for _, node in ipairs(scope and task.descendants(scope) or tasks) do
     if node.bookmark then tasks[#tasks + 1] = node end
   end
