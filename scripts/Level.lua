@@ -21,6 +21,11 @@ function Level:OnAddedToScene()
   Audio.PlayMusic("assets/music/shore.wav", { Fade = 1 })
 end
 
+-- A pause outlasts its scene, and the menu that ends it does not.
+function Level:OnRemovingFromScene()
+  if Time.Paused then self:TogglePause() end
+end
+
 ---@param dt number
 function Level:PrePhysics(dt)
   if not self.isOver then self.seconds = self.seconds + dt end

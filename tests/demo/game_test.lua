@@ -37,6 +37,14 @@ describe("the game", function()
     assert(menu_text():find(require("records").format(Save.Read("records").best), 1, true))
   end)
 
+  it("does not stay paused when its scene is loaded again, as by an edit", function()
+    open(SHORE)
+    tap("escape")
+    Test.Equal(Time.Paused, true)
+    open(SHORE)
+    Test.Equal(Time.Paused, false)
+  end)
+
   it("keeps only a better time", function()
     local records = require "records"
     Test.Equal({ records.submit(70), records.submit(80), records.submit(67.39) }, { true, false, true })
