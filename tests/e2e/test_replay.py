@@ -95,6 +95,21 @@ class Replays(ReplayTest):
         game = self.game(main=WALKER.replace("Time.Scale = 1", "Game.Quit(0)"))
         self.assertIn("diverged at frame 75", self.replay(game, status=3).stderr)
 
+    def test_not_quitting_is_a_divergence(self):
+        self.record(self.game(main=WALKER.replace("Time.Scale = 1", "Game.Quit(0)")))
+        self.assertIn("diverged at frame 75", self.replay(self.game(main=WALKER), status=3).stderr)
+
+    def test_a_change_far_down_a_list_is_found(self):
+        main = """
+            Main.cells = Field.List(Field.Int())
+            function Main:OnInitialized() for i = 1, %d do self.cells[i] = 0 end end
+            function Main:PrePhysics() if Time.FrameCount == 9 then self.cells[#self.cells] = %d end end
+        """
+        for length, frame in [(4096, 9), (10000, 11)]:
+            self.record(self.game(main=main % (length, 1)), frames=20)
+            ended = self.replay(self.game(main=main % (length, 2)), status=3)
+            self.assertIn(f"diverged at frame {frame}:", ended.stderr)
+
     def test_recording_a_replay_accepts_a_change(self):
         self.record(self.game(main=WALKER), frames=100)
         game = self.game(main=WALKER.replace("+ 5", "+ 6"))

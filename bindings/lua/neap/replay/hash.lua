@@ -1,4 +1,4 @@
--- The world as one number: transforms and switches, declared fields, physics, game time and the random stream.
+-- The world as one number: transforms and switches, declared fields, physics, game time, quitting and the random stream.
 local ffi = require "ffi"
 local C = require "neap.c"
 local classes = require "neap.world.classes"
@@ -17,8 +17,8 @@ local hash = {}
 local RANDOM_STATE_BYTES = 32
 local BATCH, MOST_PER_VALUE = 1024, 4
 
--- A long list would cost every frame its whole length. Only a list in a list may be a cycle.
-local MOST_ITEMS, MOST_LEVELS = 256, 2
+-- A long list would cost every frame its whole length, so its stretches take turns. Only a list in a list may be a cycle.
+local STRETCH, MOST_LEVELS = 4096, 2
 
 local numbers = ffi.new("double[?]", BATCH + MOST_PER_VALUE) --[[@as any]]
 
@@ -65,8 +65,11 @@ end
 ---@param levels integer
 ---@return integer count
 function add_list(count, list, levels)
-  count = add(count, #list, levels)
-  for i = 1, levels == MOST_LEVELS and 0 or math.min(#list, MOST_ITEMS) do
+  local length = #list
+  count = add(count, length, levels)
+  if levels == MOST_LEVELS then return count end
+  local skipped = length > STRETCH and clock.frame % math.ceil(length / STRETCH) * STRETCH or 0
+  for i = skipped + 1, math.min(length, skipped + STRETCH) do
     count = add(count >= BATCH and fold(count) or count, rawget(list, i), levels + 1)
   end
   return count
@@ -127,7 +130,7 @@ function hash.of_world()
   numbers[1] = hash_bytes(random.state, RANDOM_STATE_BYTES)
   numbers[2] = clock.now
   numbers[3] = physics and physics.hash() or 0
-  return hash_numbers(numbers, add_fields(4))
+  return hash_numbers(numbers, add_fields(add(4, context.engine.quitting, 0)))
 end
 
 return hash

@@ -64,14 +64,12 @@ end
 
 ---@param chapter neap.Chapter
 local function follow(chapter)
+  if chapter.next_events and context.engine.quitting then diverge("the game quit, and in the recording it went on") end
   if chapter.hash and chapter.hash ~= replay.hash then diverge("the world is not as it was in the recording") end
   if context.clock.frame == replay.rewind_to then return rewind.land(first_difference) end
-  if not chapter.next_events then
-    if not chapter.hash then log.warning("the replay ends here: its run was cut short, as by a crash") end
-    context.engine.quitting = true
-  elseif context.engine.quitting then
-    diverge("the game quit, and in the recording it went on")
-  end
+  if chapter.next_events then return end
+  if not chapter.hash then log.warning("the replay ends here: its run was cut short, as by a crash") end
+  context.engine.quitting = true
 end
 
 local function join_frames()
