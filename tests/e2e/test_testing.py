@@ -1,5 +1,7 @@
 """`neap test`: which cases run, what fails one, and what is reported."""
 
+import signal
+
 from harness import GameTest
 from pictures import Picture
 
@@ -74,6 +76,17 @@ class Runner(GameTest):
         cases = 'it("saves", function() assert(Save.Write("slot", {})) end)'
         self.run_tests({"tests/a_test.lua": cases}, passed=1, failed=0, env={"TMPDIR": str(scratch)})
         self.assertEqual([*scratch.iterdir(), *self.home.iterdir()], [])
+
+    def test_a_signal_ends_a_stuck_case_and_leaves_nothing_either(self):
+        scratch = self.folder()
+        cases = (
+            'it("a", function() for i = 1, 99 do Save.Write("s" .. i % 60, i) end print("saved") while 1 do end end)'
+        )
+        for how in (signal.SIGINT, signal.SIGTERM):
+            player = self.start("test", self.game({"tests/a_test.lua": cases}), env={"TMPDIR": str(scratch)})
+            player.expect("saved")
+            self.assertEqual(player.stop(how), -how)
+            self.assertEqual(list(scratch.iterdir()), [])
 
     def test_a_case_cannot_end_the_run(self):
         cases = 'it("exits", function() os.exit(0) end) it("quits", function() Game.Quit(4) Test.Step() end)'

@@ -3,6 +3,7 @@
 #include "chunks.h"
 #include "platform/display.h"
 #include "player/self.h"
+#include "player/signals.h"
 #include "player/writing.h"
 #include "sound/mixer.h"
 
@@ -66,6 +67,7 @@ void neap_player_end_session(neap_player *player, neap_session *session) {
     neap_log_set_frame(player->log, 0);
     neap_files_clear_overlay(player->files);
     if (player->scratch) neap_disk_remove_tree(player->scratch);
+    neap_signals_remove_on_exit(NULL);
     free(player->scratch);
     player->scratch = NULL;
 }

@@ -1,4 +1,5 @@
 #include "player/player.h"
+#include "player/signals.h"
 #include "player/writing.h"
 
 #include <string.h>
@@ -12,6 +13,7 @@ static char *scratch_folder(neap_player *player, neap_error *error) {
         size_t size = sizeof temporary;
         char *prefix = neap_path_join(uv_os_tmpdir(temporary, &size) == 0 ? temporary : "/tmp", "neap-test-");
         player->scratch = neap_disk_make_unique_folder(prefix, error);
+        neap_signals_remove_on_exit(player->scratch);
         free(prefix);
     }
     return player->scratch ? neap_copy_text(player->scratch) : NULL;

@@ -9,4 +9,8 @@
 void neap_signals_catch(void);
 bool neap_signals_caught(void);
 
+/* For a command that these signals end at once, wherever it is stuck: they first remove `folder` and the files in it.
+ * NULL withdraws it, and must come before the text is freed. */
+void neap_signals_remove_on_exit(const char *folder);
+
 #endif
