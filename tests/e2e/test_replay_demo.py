@@ -10,7 +10,9 @@ from concurrent.futures import ThreadPoolExecutor
 
 from harness import ROOT, SANITIZED, Game, GameTest
 
-RUNS = int(os.environ.get("NEAP_REPLAY_RUNS", 6 if SANITIZED else 100))
+# Starting the player and warming its compiler cost more than a run, so runs share a process.
+PROCESSES = int(os.environ.get("NEAP_REPLAY_PROCESSES", 1 if SANITIZED else 5))
+RUNS_EACH = 6 if SANITIZED else 20
 FRAMES = int(os.environ.get("NEAP_REPLAY_FRAMES", 400))
 
 START, FRAME = 1, 2
@@ -20,9 +22,27 @@ RIGHT, LEFT, SPACE, ENTER, ESCAPE, STICK_RIGHT = 79, 80, 44, 40, 41, 566
 # Up and down are left out, since they lead to Quit.
 CHANCES = {RIGHT: 0.04, LEFT: 0.015, SPACE: 0.1, ENTER: 0.05, ESCAPE: 0.002, STICK_RIGHT: 0.03}
 
-SWITCH = """
+RUNS = """
     if os.getenv("INTERPRET") then jit.off() end
-    return Behaviour("Switch")
+    local Runs = Behaviour("Runs")
+    Runs.Unscaled = true
+
+    local STARTS = { 72, 840, 1240, 2000 }
+
+    function Runs:OnSimulate()
+      for run = 1, math.huge do
+        math.randomseed(math.random(2 ^ 30))
+        assert(Scene.Load(run %% 5 == 0 and "assets/scenes/title.json" or "assets/scenes/shore.json"))
+        self.Scope:NextFrame()
+        if STARTS[run %% 5] then Entity.Find("hero").Transform:Teleport(Vec2(STARTS[run %% 5], 120)) end
+        for _ = 3, %d do self.Scope:NextFrame() end
+        local hero = Entity.Find("hero")
+        print(hero and hero.Transform.Position, Time.Now)
+        self.Scope:NextFrame()
+      end
+    end
+
+    return Runs
 """
 
 
@@ -56,21 +76,22 @@ class Demo(GameTest):
         for part in ("assets", "scripts"):
             shutil.copytree(ROOT / part, game / part)
         settings = json.loads((game / "assets/game.json").read_text())
-        game.write("assets/game.json", {**settings, "Autoload": ["assets/switch.json", *settings.get("Autoload", [])]})
-        game.write("assets/switch.json", {"Components": [{"Type": "Switch"}]})
-        game.write("scripts/Switch.lua", SWITCH)
+        game.write("assets/game.json", {**settings, "Autoload": ["assets/runs.json", *settings.get("Autoload", [])]})
+        game.write("assets/runs.json", {"Components": [{"Type": "Runs"}]})
+        game.write("scripts/Runs.lua", RUNS % FRAMES)
         self.headless(game, "--frames", 0, "--record", files / "template")
         template = (files / "template").read_bytes()
 
-        def run(seed):
+        def play(seed):
             pressed, recorded = files / f"{seed}.input", files / f"{seed}.replay"
-            pressed.write_bytes(random_input(template, seed, FRAMES))
-            logged = self.headless(game, "--replay", pressed, "--record", recorded, status=3).stderr
-            self.assertEqual(logged.count("error:"), 1, logged)
-            self.assertIn(f"[frame {FRAMES}]", logged)
-            self.headless(game, "--replay", recorded, env={"INTERPRET": "1"} if seed % 10 else {})
-            return recorded.read_bytes()[-14:-10]
+            pressed.write_bytes(random_input(template, seed, RUNS_EACH * FRAMES))
+            first = self.headless(game, "--replay", pressed, "--record", recorded, status=3)
+            self.assertEqual(first.stderr.count("error:"), 1, first.stderr)
+            for variables in ({}, {"INTERPRET": "1"}):
+                self.assertEqual(self.headless(game, "--replay", recorded, env=variables).stdout, first.stdout)
+            return first.stdout.splitlines()
 
         with ThreadPoolExecutor(2) as pool:
-            last_hashes = list(pool.map(run, range(RUNS)))
-        self.assertEqual(len(set(last_hashes)), RUNS)
+            endings = [line for lines in pool.map(play, range(PROCESSES)) for line in lines]
+        self.assertEqual(len(endings), PROCESSES * RUNS_EACH)
+        self.assertGreater(len(set(endings)), 0.9 * len(endings))
