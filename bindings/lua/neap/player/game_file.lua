@@ -41,17 +41,6 @@ local function list_of(expected, item, length)
   end
 end
 
----@param map table
----@return string[]
-local function sorted_keys(map)
-  local keys = {}
-  for key in next, map do
-    keys[#keys + 1] = key
-  end
-  table.sort(keys)
-  return keys
-end
-
 ---@param value any
 ---@return boolean
 local function is_object(value) return kinds.is_plain_table(value) and type(next(value) or "") == "string" end
@@ -87,7 +76,7 @@ local function actions(value)
     function(control) return control, controls.problem(control, value) end
   )
   local result = {}
-  for _, action in ipairs(sorted_keys(value)) do
+  for _, action in ipairs(kinds.sorted_keys(value)) do
     local bound = value[action]
     local kept, why, keys = names(type(bound) == "string" and { bound } or bound)
     if why then return nil, why, { action, unpack(keys or {}) } end
@@ -155,7 +144,7 @@ function game_file.read()
     return {}, { PATH .. ':1: expected an object of settings, such as { "Title": "Mine" }' }, {}
   end
   local values, problems, warnings = {}, {}, {}
-  for _, key in ipairs(sorted_keys(written)) do
+  for _, key in ipairs(kinds.sorted_keys(written)) do
     -- A misspelt key would lose a setting. Any other is the author's own note.
     local list = (SETTINGS[key] or check.nearest(key, SETTINGS)) and problems or warnings
     values[key], list[#list + 1] = read_setting(key, written[key])
