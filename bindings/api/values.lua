@@ -66,9 +66,10 @@ function Vector2:MoveTowards(goal, step) end
 ---@return Vec2
 function Vector2:Rotated(angle) end
 
----Its direction, from -pi to pi. To the right is 0.
+---Its direction, from -pi to pi. To the right is 0. With another vector, the turn from this one to that.
+---@param other? Vec2Like
 ---@return number
-function Vector2:Angle() end
+function Vector2:Angle(other) end
 
 ---Has `+`, `-`, `*`, `/` and `==`. Wherever one is taken, `{ x, y, z }` will do.
 ---@class Vec3

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measure what real games do at two sizes. A ratio near 1 shows that the cost of an item does not grow with their number."""
+"""Measure what real games do at two sizes. A ratio near 1 shows that an item's cost does not grow with the count."""
 import argparse
 import subprocess
 from pathlib import Path

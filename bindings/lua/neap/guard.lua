@@ -27,12 +27,18 @@ function guard.turn()
   return state.turn + quick_steps, state.cursor, state.depth > 0 or state.task ~= false
 end
 
-local refusals, refusing_turn = 0, 0
+local refusals, refusing_turn, refusing_cursor = 0, 0, 0
 
+---Raises, unless the limit was only low because of another hook's runaway.
 ---@param call string
 local function refuse(call)
-  -- Calls that each make two would take for ever to meet the limit on every branch, so it drops until the frame ends.
-  refusals, refusing_turn = (refusing_turn == state.turn and refusals or 0) + 1, state.turn
+  local is_same_hook = refusing_turn == state.turn and refusing_cursor == state.cursor
+  if state.limit == NESTING_IN_A_RUNAWAY and not is_same_hook then
+    state.limit = MAX_NESTING + 1
+    return
+  end
+  -- Calls that each make two would take for ever to meet the limit on every branch, so for their hook it drops.
+  refusals, refusing_turn, refusing_cursor = (is_same_hook and refusals or 0) + 1, state.turn, state.cursor
   if refusals >= MAX_NESTING then state.limit = math.min(state.limit, NESTING_IN_A_RUNAWAY) end
   check.fail("%s: past the limit of %d messages or spawns inside one another", call, MAX_NESTING)
 end
@@ -50,7 +56,7 @@ function guard.enter(call)
   return depth
 end
 
----Begins a stretch in which the engine calls game code: a phase, a picture, a scene's load. It does not count as nesting.
+---Begins a stretch in which the engine calls game code: a phase, a picture, a scene's load. It is not nesting.
 ---@return integer depth For `guard.close`.
 ---@return integer limit
 function guard.open()

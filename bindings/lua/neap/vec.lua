@@ -178,9 +178,11 @@ function methods2.Rotated(a, angle)
   return new2(x * cosine - y * sine, x * sine + y * cosine)
 end
 
-function methods2.Angle(a)
-  local x, y = xy("Vec2:Angle", a)
-  return math.atan2(y, x)
+function methods2.Angle(a, b)
+  local ax, ay = xy("Vec2:Angle", a)
+  if b == nil then return math.atan2(ay, ax) end
+  local bx, by = xy("Vec2:Angle", b)
+  return math.atan2(ax * by - ay * bx, ax * bx + ay * by)
 end
 
 ---@type table<string, function>

@@ -148,6 +148,38 @@ describe("limits", function()
   end)
 end)
 
+describe("a runaway", function()
+  it("that branches is cut short, and costs the next behaviour none of its depth", function()
+    local deepest = 0
+    attach(class("Fork", {
+      PrePhysics = function(self) self:Split() end,
+      Split = function(self)
+        self:InvokeMessage("Split")
+        self:InvokeMessage("Split")
+      end,
+    }))
+    attach(class("Innocent", {
+      PrePhysics = function(self) self:InvokeMessage("Dive", 1) end,
+      Dive = function(self, depth)
+        deepest = depth
+        if depth < 100 then self:InvokeMessage("Dive", depth + 1) end
+      end,
+    }))
+    Test.Step()
+    Test.Equal(deepest, 100)
+    for _ in ipairs(Test.Logs()) do
+      Test.ExpectError("Fork")
+    end
+  end)
+end)
+
+describe("vectors", function()
+  it("give their direction, and the turn to another", function()
+    Test.Near(Vec2(0, 2):Angle(), math.pi / 2)
+    Test.Near(Vec2(0, 2):Angle({ 3, 0 }), -math.pi / 2)
+  end)
+end)
+
 describe("classes", function()
   it("pass later changes on to subclasses and live instances", function()
     local Base = class("Base", {})

@@ -38,9 +38,8 @@ local function read_tracks(object, goals)
   if not kinds.is_plain_table(goals) then
     check.fail("Scope:Tween: expected a table of goals, got %s", check.describe(goals))
   end
-  local builtin, tracks =
-    registry.type_of(object), --[[@as neap.Builtin?]]
-    {}
+  local builtin = registry.type_of(object) --[[@as neap.Builtin?]]
+  local tracks = {}
   for key, goal in next, goals do
     local call, value = "Scope:Tween: " .. tostring(key), object[key]
     local kind = kind_of(value)

@@ -39,19 +39,17 @@ local world = context.world
 ---@field definition neap.Definition
 ---@field properties table<string, neap.Property>
 ---@field messages table Empty.
----@field shared { __index: table } The metatable of its states, through which they find the defaults that are no tables.
+---@field shared { __index: table } The metatable of its states, which gives the defaults that are no tables.
 ---@field unshared neap.Property[] Those whose defaults are.
 ---@field methods table<string, function> As scripts call them.
 
 local builtins = {}
 
-local loaded = {} ---@type table<string, neap.Builtin|false>
+local loaded = classes.builtins
 for _, file in ipairs(host.embedded) do
   local name = file:match("^neap/components/(%u%w*)%.lua$")
   if name then loaded[name] = false end
 end
-
-function classes.is_builtin(name) return loaded[name] ~= nil end
 
 ---@return string[] names Sorted.
 function builtins.names() return kinds.sorted_keys(loaded) end

@@ -1,5 +1,5 @@
--- Behaviour classes. What scripts hold is an empty proxy, so that every assignment to a class is seen; the record behind
--- it is the metatable of its instances.
+-- Behaviour classes. What scripts hold is an empty proxy, so that every assignment to a class is seen; the record
+-- behind it is the metatable of its instances.
 local C = require "neap.c"
 local check = require "neap.check"
 local context = require "neap.context"
@@ -21,7 +21,7 @@ local world = context.world
 ---@field fields table<string, neap.Field> With those of its bases.
 ---@field field_names string[] Base class first.
 ---@field is_draft boolean Unknown to the registry and to its base.
----@field places table<any, string> Where it was defined (under the key `true`), and where each doubtful method was.
+---@field places table<any, string?> Where it was defined (under the key `true`), and where each doubtful method was.
 ---@field instances (table|false)[] In creation order, with false where one was torn down.
 ---@field ticking (table|false)[] The same, with false too for each that is not to tick.
 ---@field slots integer[] The same, as slots.
@@ -52,6 +52,14 @@ function classes.record_of(value)
   local metatable = getmetatable(value)
   return type(metatable) == "table" and rawget(metatable, "__name") == "class" and rawget(metatable, "record") or nil
 end
+
+---The built-in components by name, each false until neap.world.builtins has loaded it.
+---@type table<string, neap.Builtin|false>
+classes.builtins = {}
+
+---@param name any
+---@return boolean
+function classes.is_builtin(name) return classes.builtins[name] ~= nil end
 
 ---@param class neap.Class
 local function list_fields(class)
@@ -199,10 +207,6 @@ local function inherit(class)
     inherit(subclass)
   end
 end
-
----Replaced by neap.world.builtins.
----@type fun(name: string): boolean
-classes.is_builtin = function() return false end
 
 ---Makes a class that nothing else knows of yet.
 ---@param name any

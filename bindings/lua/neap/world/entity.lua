@@ -99,7 +99,7 @@ function methods.PostMessage(self, name, ...)
   messages.post(self, name, ...)
 end
 
----@type table<string, fun(self: any): any>
+---@type table<string, any> Each takes the object.
 local getters = {}
 
 function getters.Name(self) return rawget(self, "_name") or "" end
@@ -128,7 +128,7 @@ local function label_setter(call, key)
   end
 end
 
----@type table<string, fun(self: any, value: any)>
+---@type table<string, any> Each takes the object and the value.
 local setters = {
   Name = label_setter("Entity.Name", "_name"),
   Tag = label_setter("Entity.Tag", "_tag"),

@@ -57,8 +57,8 @@ function hooks.misspelling(name)
   local meant = FROM_UNITY[name] or hooks.ids[name:match("^(.*)2D$")] and name:sub(1, -3)
   if meant then return ("%s is Unity's name, and the engine never calls it; use %s"):format(name, meant) end
   if #name < 5 or not name:find("^[OoPp]") then return nil end
-  meant = check.nearest(name, hooks.ids, #name > 10 and 2 or 1)
-  return meant and ("%s is not a hook, so the engine never calls it; did you mean %s?"):format(name, meant)
+  local near = check.nearest(name, hooks.ids, #name > 10 and 2 or 1)
+  return near and ("%s is not a hook, so the engine never calls it; did you mean %s?"):format(name, near)
 end
 
 return hooks

@@ -44,7 +44,10 @@ end
 
 ---@param kind neap.Kind
 ---@return boolean
-local function holds_entities(kind) return kind.name == "entity" or kind.element ~= nil and holds_entities(kind.element) end
+local function holds_entities(kind)
+  if kind.element then return holds_entities(kind.element) end
+  return kind.name == "entity"
+end
 
 ---Converts a value in which an `Id` may stand for an entity.
 ---@param kind neap.Kind
@@ -114,9 +117,8 @@ end
 ---@param key any
 ---@param index integer
 local function read_entry(reading, part, description, key, index)
-  local class, value =
-    part.type, --[[@as neap.Class]]
-    description[key]
+  local class = part.type --[[@as neap.Class]]
+  local value = description[key]
   local name = class.fields[key] and key or renamed(class, key)
   if name then
     if name ~= key and description[name] ~= nil then return end

@@ -205,7 +205,7 @@ local function read_node(reading, description, index, depth, base)
     description = NONE
   end
   if description.Prefab ~= nil then
-    local why = "the prefab is given twice"
+    local why = "the prefab is given twice" ---@type string?
     if not base then
       base, why = plans.prefab(description.Prefab)
     end

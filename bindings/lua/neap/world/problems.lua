@@ -2,7 +2,8 @@
 local json = require "neap.data.json"
 local log = require "neap.log"
 
----@alias neap.Origin { file: string, lines: integer[] } The line of each of a list of descriptions, in a file that is not JSON.
+---The line of each of a list of descriptions, in a file that is not JSON.
+---@alias neap.Origin { file: string, lines: integer[] }
 
 ---@alias neap.Visitor fun(part: neap.Part, name: string, kind: neap.Kind, value: any, keys: table, key: string)
 

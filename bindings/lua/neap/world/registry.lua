@@ -14,7 +14,7 @@ local ALIVE, RUNNING, BEGUN = C.NEAP_ALIVE, C.NEAP_RUNNING, C.NEAP_STAGE_BEGUN
 ---@field __neap_type true
 ---@field name string
 ---@field id integer In the C registry.
----@field is_a table<any, true> The names and classes under which lookups find it.
+---@field is_a table<any, true?> The names and classes under which lookups find it.
 ---@field is_behaviour boolean
 
 ---An entity's components are its list part, in the order added.

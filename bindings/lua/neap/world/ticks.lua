@@ -1,5 +1,5 @@
--- Calls one hook of every behaviour, class by class. Each class gets a loop of its own, compiled afresh, so that the JIT
--- inlines that class's hook instead of piling up side traces in a shared loop.
+-- Calls one hook of every behaviour, class by class. Each class gets a loop of its own, compiled afresh, so that the
+-- JIT inlines that class's hook instead of piling up side traces in a shared loop.
 local C = require "neap.c"
 local calls = require "neap.world.calls"
 local classes = require "neap.world.classes"

@@ -44,7 +44,7 @@ local function world_pose(self, member)
   return pose
 end
 
----@type table<string, fun(self: any): any>
+---@type table<string, any> Each takes the object.
 local getters = {}
 
 function getters.Position(self)
@@ -73,7 +73,7 @@ end
 
 function getters.Teleport() return teleport end
 
----@type table<string, fun(self: any, value: any)>
+---@type table<string, any> Each takes the object and the value.
 local setters = {}
 
 function setters.Position(self, value)

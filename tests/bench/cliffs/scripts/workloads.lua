@@ -1,5 +1,5 @@
--- What real games do, where an engine may fall off a cliff. Each fills the scene with n items, and may return a function
--- to call in every frame.
+-- What real games do, where an engine may fall off a cliff. Each fills the scene with n items, and may return a
+-- function to call in every frame.
 local workloads = {}
 
 -- Compiled afresh for each class, as a script of its own would be.
