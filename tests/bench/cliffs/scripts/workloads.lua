@@ -26,7 +26,13 @@ local function ticking(n, tick)
   )
 end
 
-workloads["tick"] = function(n) ticking(n, MOVE) end
+workloads["tick"] = function(n)
+  local description = { Components = { { Type = class("Class", MOVE) } } }
+  for _ = 1, n do
+    Entity.Spawn(description)
+  end
+end
+
 workloads["tick, not compiled"] = function(n) ticking(n, "(function() " .. MOVE .. " end)()") end
 workloads["tick with vectors"] = function(n)
   ticking(n, "self.Transform.Position = self.Transform.Position + Vec2(1, 2) * dt")
@@ -121,6 +127,19 @@ workloads["spawn and destroy, prefab with sprite"] = function(n)
     n,
     function(i) return Entity.Spawn("assets/shot.json", { Position = { i, 0 }, Rotation = 1 }) end
   )
+end
+
+workloads["churn, living 30 frames"] = function(n)
+  class("Class", MOVE .. " self.age = self.age + 1 if self.age == 30 then self.Entity:Destroy() end").OnInitialized = function(
+    self
+  )
+    self.age = 0
+  end
+  return function()
+    for i = 1, n / 30 do
+      Entity.Spawn("assets/bare.json", { Position = { i, 0 } })
+    end
+  end
 end
 
 workloads["scene load"] = function(n)
