@@ -119,7 +119,13 @@ local function attempt(record, source)
   local outer = current.needs
   record.needs = {}
   current.needs, record.busy = record.needs, true
-  local function enter(...) return scripts.enter(path, ...) end
+
+  ---The watchdog times the top level by itself, without the work before it.
+  local function enter(...)
+    if not outer then guard.state.turn = guard.state.turn + 1 end
+    return scripts.enter(path, ...)
+  end
+
   local outcome, problem = trial.run(path, record.name, version, record, enter)
   current.needs, record.busy = outer, nil
 

@@ -140,7 +140,8 @@ local function judge()
     return false
   end
   local info = debug.getinfo(2, "Sf")
-  local running = not check.is_runtime(info.source) and info.func or nil
+  -- Parts of the standard library, such as table.remove, are Lua without lines, and the runtime calls them too.
+  local running = info.linedefined >= 0 and not check.is_runtime(info.source) and info.func or nil
   if suspect.condemned and suspect.condemned[running] then return check.locate(suspect.message) end
   return (suspect.stage(suspect, now, running))
 end

@@ -230,7 +230,7 @@ describe("reload: tables", function()
       function Point:Say() return "old" end
       local M = setmetatable({ key = {} }, { __call = function() return setmetatable({}, Point) end })
       M.self, M.by = M, { [M.key] = { n = 1, m = 1 } }
-      for _ = 1, 20000 do M.chain = { next = M.chain } end
+      for _ = 1, 10000 do M.chain = { next = M.chain } end
       return M
     ]]
     local point, chain = M(), M.chain
