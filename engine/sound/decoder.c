@@ -7,11 +7,13 @@
 #include <string.h>
 
 enum { MAX_CHANNELS = 8, LOWEST_RATE = 1000, HIGHEST_RATE = 384000, BLOCK_FRAMES = 256 };
+enum { RIFF_HEADER = 12, CHUNK_HEADER = 8, LENGTH_SIZE = 4 };
 static const float LOUDEST_SAMPLE = 4;
 
 struct neap_decoder {
     const char *bytes;
     sf_count_t size, offset;
+    sf_count_t unset_length_at; /* Where a WAV says that it has no sound, though it has; else 0. */
     SNDFILE *file;
     SF_INFO info;
 };
@@ -32,6 +34,11 @@ static sf_count_t read_bytes(void *out, sf_count_t count, void *self) {
     if (count > decoder->size - decoder->offset) count = decoder->size - decoder->offset;
     if (count <= 0) return 0;
     memcpy(out, decoder->bytes + decoder->offset, (size_t)count);
+    /* libsndfile takes the largest length to mean the rest of the file. */
+    for (sf_count_t i = 0; decoder->unset_length_at && i < LENGTH_SIZE; i++) {
+        sf_count_t at = decoder->unset_length_at + i - decoder->offset;
+        if (at >= 0 && at < count) ((unsigned char *)out)[at] = 0xff;
+    }
     decoder->offset += count;
     return count;
 }
@@ -61,11 +68,28 @@ static size_t skip_tags(const unsigned char *bytes, size_t size) {
     return at < size ? at : 0;
 }
 
+static size_t chunk_length(const unsigned char *chunk) {
+    return chunk[4] | (size_t)chunk[5] << 8 | (size_t)chunk[6] << 16 | (size_t)chunk[7] << 24;
+}
+
+/* A recorder that writes to a pipe, or is cut short, never goes back to fill in the lengths in a WAV's header. */
+static size_t find_unset_length(const unsigned char *bytes, size_t size) {
+    if (size < RIFF_HEADER || memcmp(bytes, "RIFF", 4) != 0) return 0;
+    for (size_t at = RIFF_HEADER; at + CHUNK_HEADER < size;
+         at += CHUNK_HEADER + (chunk_length(bytes + at) + 1) / 2 * 2) {
+        if (memcmp(bytes + at, "data", 4) != 0) continue;
+        bool is_unset = chunk_length(bytes + at) == 0 && chunk_length(bytes) + CHUNK_HEADER != size;
+        return is_unset ? at + CHUNK_HEADER - LENGTH_SIZE : 0;
+    }
+    return 0;
+}
+
 neap_decoder *neap_decoder_open(const char *bytes, size_t size, neap_error *error) {
     neap_decoder *decoder = neap_alloc(1, sizeof *decoder);
     size_t start = skip_tags((const unsigned char *)bytes, size);
     decoder->bytes = bytes + start;
     decoder->size = (sf_count_t)(size - start);
+    decoder->unset_length_at = (sf_count_t)find_unset_length((const unsigned char *)decoder->bytes, size - start);
     SF_VIRTUAL_IO io = {.get_filelen = get_size, .seek = seek_bytes, .read = read_bytes, .tell = get_offset};
     decoder->file = sf_open_virtual(&io, SFM_READ, &decoder->info, decoder);
     if (check_format(decoder, error)) return decoder;

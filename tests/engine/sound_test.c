@@ -165,6 +165,19 @@ START_TEST(muting_ends_voices_and_starts_none) {
 }
 END_TEST
 
+START_TEST(a_wav_whose_lengths_were_never_filled_in_plays_whole) {
+    enum { RIFF_LENGTH_AT = 4, DATA_LENGTH_AT = 40 };
+    neap_bytes file = tone_file(WAV, 8000, 1);
+    ck_assert_mem_eq(file.data + DATA_LENGTH_AT - 4, "data", 4);
+    memset(file.data + RIFF_LENGTH_AT, 0, 4);
+    memset(file.data + DATA_LENGTH_AT, 0, 4);
+    play(file, _i, ONCE, 0, 0);
+    mix_a_second();
+    ck_assert_double_eq_tol(level(LEFT, 4), 0.5, 0.03);
+    ck_assert_double_eq(level(LEFT, 6), 0);
+}
+END_TEST
+
 START_TEST(tags_and_padding_before_an_mp3_are_skipped) {
     enum { PADDED_TAG = 1 << 15 };
     neap_bytes plain = tone_file(SF_FORMAT_MPEG | SF_FORMAT_MPEG_LAYER_III, 44100, 1);
@@ -217,6 +230,7 @@ void add_tests(TCase *cases) {
     tcase_add_test(cases, loud_voices_clip_and_do_not_wrap);
     tcase_add_test(cases, a_crowd_of_voices_spares_the_loops);
     tcase_add_test(cases, muting_ends_voices_and_starts_none);
+    tcase_add_loop_test(cases, a_wav_whose_lengths_were_never_filled_in_plays_whole, 0, 2);
     tcase_add_loop_test(cases, tags_and_padding_before_an_mp3_are_skipped, 0, 2);
     tcase_add_loop_test(cases, refusals_give_the_cause, 0, 2);
     tcase_add_loop_test(cases, a_damaged_file_is_refused_or_plays, 0, NEAP_COUNT(FILES));
