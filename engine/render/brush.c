@@ -54,7 +54,7 @@ bool neap_brush_aim_at(neap_renderer *renderer, uint32_t component, double order
 
 void neap_brush_set_effects(neap_renderer *renderer, int blend, double flash) {
     renderer->brush.blend = blend;
-    renderer->brush.flash = (float)flash;
+    renderer->brush.flash = (float)neap_least(neap_most(flash, 0), 1);
 }
 
 static int within(double value, double size) { return (int)round(fmin(fmax(value, 0), size)); }
@@ -79,8 +79,8 @@ static bool continues(const neap_stroke *stroke, const neap_brush *brush, neap_p
            (!brush->material || memcmp(&style->patch.area, &patch.area, sizeof patch.area) == 0);
 }
 
-void neap_brush_put(neap_renderer *renderer, const double corners[8], const neap_skin *skin, neap_patch patch,
-                    bool plain) {
+neap_vertex *neap_brush_put(neap_renderer *renderer, const double corners[8], const neap_skin *skin, neap_patch patch,
+                            bool plain) {
     neap_brush *brush = &renderer->brush;
     size_t used = brush->vertices.count;
     if (!brush->strokes.count || !continues(&brush->strokes.items[brush->strokes.count - 1], brush, patch)) {
@@ -93,6 +93,7 @@ void neap_brush_put(neap_renderer *renderer, const double corners[8], const neap
     NEAP_RESERVE(brush->vertices, used + 4);
     neap_write_quad(&brush->vertices.items[used], corners, skin);
     brush->vertices.count += 4;
+    return &brush->vertices.items[used];
 }
 
 void neap_brush_quad(neap_renderer *renderer, const neap_quad *quad) {

@@ -10,7 +10,7 @@ typedef struct {
     double outline; /* Its width; 0 fills the shape. */
 } neap_ink;
 
-/* The outline of these two lies inside them. */
+/* The outline of these two lies inside them. All but the box expect a space that is scaled alike in both directions. */
 void neap_brush_box(neap_renderer *renderer, const neap_box *box, const neap_ink *ink);
 void neap_brush_circle(neap_renderer *renderer, double x, double y, double radius, const neap_ink *ink);
 

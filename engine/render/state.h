@@ -76,6 +76,7 @@ struct neap_renderer {
     neap_display *display;
     neap_gpu *gpu; /* NULL until something needs it. */
     neap_view view;
+    char blamed[256];
 
     neap_atlas atlas;
     NEAP_ARRAY(neap_image) images;
@@ -113,9 +114,9 @@ void neap_images_free(neap_renderer *renderer);
 /* Sets the skin's region, and the style's patch and plainness. A placeholder always shows whole. */
 void neap_image_dress(const neap_image *image, const float region[4], neap_skin *skin, neap_style *style);
 
-/* brush.c. Adds a quad whose corners are in the view. */
-void neap_brush_put(neap_renderer *renderer, const double corners[8], const neap_skin *skin, neap_patch patch,
-                    bool plain);
+/* brush.c. Adds a quad whose corners are in the view, and gives its vertices, which the next one may move. */
+neap_vertex *neap_brush_put(neap_renderer *renderer, const double corners[8], const neap_skin *skin, neap_patch patch,
+                            bool plain);
 
 /* Takes coordinates as in the world or canvas of what it was aimed at. */
 void neap_brush_leave_entity(neap_renderer *renderer);
