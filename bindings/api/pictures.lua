@@ -98,7 +98,7 @@ function Particles:Emit(count) end
 ---@field FlipX? boolean Mirrors an image left to right.
 ---@field FlipY? boolean Mirrors an image top to bottom.
 ---@field Rotation? number Turns an image or text about the position.
----@field Scale? Vec2Like Stretches an image or text about the position.
+---@field Scale? Vec2Like|number Stretches an image or text about the position.
 ---@field Font? string The path of a TTF or OTF file.
 ---@field FontSize? number 16 unless given.
 ---@field Align? Align "left" unless given.

@@ -219,11 +219,18 @@ static void blank_version(char *source) {
     }
 }
 
+static void blank_each(char *source, const char *text) {
+    for (char *at = source; (at = strstr(at, text));) memset(at, ' ', strlen(text));
+}
+
 neap_program *neap_gpu_compile(neap_gpu *gpu, const char *path, const char *source, neap_error *error) {
     char log[LOG_SIZE] = "";
     char *text = neap_copy_text(source);
     /* No-break spaces come with text that is copied from a web page. */
-    for (char *at = text; (at = strstr(at, "\xC2\xA0"));) at[0] = at[1] = ' ';
+    blank_each(text, "\xC2\xA0");
+    /* The engine has declared these, and GLSL allows that only once. */
+    blank_each(text, "uniform float Seconds;");
+    blank_each(text, "uniform vec2 ImageSize;");
     blank_version(text);
     neap_program *program = build(&gpu->gl, "#define NEAP_GAME\n", text, log);
     free(text);

@@ -46,8 +46,14 @@ bool neap_renderer_open_gpu(neap_renderer *renderer, neap_error *error) {
     return renderer->gpu != NULL;
 }
 
+void neap_renderer_blame(neap_renderer *renderer, const char *place) {
+    snprintf(renderer->blamed, sizeof renderer->blamed, "%s", place);
+}
+
 void neap_renderer_report(neap_renderer *renderer, const neap_error *error) {
-    neap_log_write(renderer->engine->log, NEAP_LOG_ERROR, error->message, strlen(error->message));
+    char text[sizeof renderer->blamed + sizeof ": " + sizeof error->message];
+    snprintf(text, sizeof text, "%s%s%s", renderer->blamed, *renderer->blamed ? ": " : "", error->message);
+    neap_log_write(renderer->engine->log, NEAP_LOG_ERROR, text, strlen(text));
 }
 
 static void suggest_assets_folder(neap_files *files, const char *path, neap_error *error) {

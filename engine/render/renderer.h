@@ -28,6 +28,9 @@ neap_renderer *neap_renderer_new(neap_engine *engine, neap_display *display, con
 /* For settings that were edited while the game runs. */
 void neap_renderer_set_view(neap_renderer *renderer, const neap_view *view);
 
+/* What is logged about a file begins with this place in a script, until "" is given. */
+void neap_renderer_blame(neap_renderer *renderer, const char *place);
+
 void neap_renderer_begin(neap_renderer *renderer, const neap_picture *picture);
 
 /* `filter` is the material that the whole world goes through, or 0. */

@@ -37,7 +37,7 @@ local SIZE = {
 return {
   properties = {
     { "Size", SIZE, default = vec.new2(160, 40) },
-    { "Text", kinds.string, default = "" },
+    { "Text", properties.kinds.text, default = "" },
     { "Message", kinds.optional(kinds.message) },
     { "Argument", kinds.data },
     { "Target", kinds.entity },

@@ -3,7 +3,7 @@ local check = require "neap.check"
 local input = require "neap.input"
 local kinds = require "neap.kinds"
 local messages = require "neap.world.messages"
-local roster = require "neap.input.roster"
+local roster = require "neap.world.roster"
 
 local sorted_keys = kinds.sorted_keys
 local running = roster.new()

@@ -19,7 +19,7 @@ return {
     properties.font_size,
     { "Color", kinds.color, default = properties.WHITE },
     { "Align", properties.kinds.align, default = "left" },
-    { "Wrap", kinds.optional(kinds.non_negative), default = 0 },
+    { "Wrap", properties.kinds.wrap, default = 0 },
     { "Pivot", kinds.optional(kinds.vec2) },
     properties.order,
     properties.shader,

@@ -31,11 +31,11 @@ local OPTIONS = {
   FlipX = kinds.bool,
   FlipY = kinds.bool,
   Rotation = kinds.float,
-  Scale = kinds.vec2,
+  Scale = properties.kinds.scale,
   Font = properties.kinds.font,
   FontSize = kinds.positive,
   Align = properties.kinds.align,
-  Wrap = kinds.non_negative,
+  Wrap = properties.kinds.wrap,
 }
 
 local chosen = {}
@@ -82,7 +82,7 @@ local function begin(call, options)
   options = read(call, options)
   if not painter.space then check.fail("%s: works only inside OnDraw and OnGUI", call) end
   painter.aim(options)
-  C.neap_brush_set_effects(renderer, BLENDS[options.Blend or "alpha"], math.max(0, math.min(1, options.Flash or 0)))
+  C.neap_brush_set_effects(renderer, BLENDS[options.Blend or "alpha"], options.Flash or 0)
   return options
 end
 

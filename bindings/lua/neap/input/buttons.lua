@@ -3,7 +3,7 @@ local canvas = require "neap.render.canvas"
 local input = require "neap.input"
 local kinds = require "neap.kinds"
 local messages = require "neap.world.messages"
-local roster = require "neap.input.roster"
+local roster = require "neap.world.roster"
 local signals = require "neap.input.signals"
 local view = require "neap.render.view"
 

@@ -2,13 +2,14 @@
 local ffi = require "ffi"
 local C = require "neap.c"
 local context = require "neap.context"
+local roster = require "neap.world.roster"
 local settings = require "neap.settings"
 
 local cameras = {}
 
 local world, clock = context.world, context.clock
 local pose = ffi.new("neap_pose") --[[@as any]]
-local running = {} ---@type table[] Oldest first.
+local running = roster.new()
 local joined = false
 
 ---A view that is wider than its bounds is centred on them.
@@ -85,8 +86,8 @@ local function follow(state)
 end
 
 local function follow_all()
-  for i = 1, #running do
-    follow(running[i])
+  for _, state in ipairs(running:list()) do
+    follow(state)
   end
 end
 
@@ -95,19 +96,14 @@ end
 function cameras.set_running(state, on)
   if not joined then require("neap.frame").on("cameras", follow_all) end
   joined = true
-  local serial, place = world.components[state.id].serial, #running
-  while place > 0 and world.components[running[place].id].serial > serial do
-    place = place - 1
-  end
-  if on then
-    table.insert(running, place + 1, state)
-  elseif running[place] == state then
-    table.remove(running, place)
-  end
+  running:set(state, on)
   state.followed = nil
 end
 
 ---@return table? state
-function cameras.current() return running[#running] end
+function cameras.current()
+  local list = running:list()
+  return list[#list]
+end
 
 return cameras

@@ -3,7 +3,7 @@ local ffi = require "ffi"
 local C = require "neap.c"
 local context = require "neap.context"
 local files = require "neap.files"
-local log = require "neap.log"
+local load_file = require "neap.render.load"
 local properties = require "neap.render.properties"
 local renderer = require "neap.render.renderer"
 
@@ -18,10 +18,7 @@ local size = ffi.new("double[2]") --[[@as any]]
 ---@return integer font
 function fonts.load(path)
   if not path then return 0 end
-  if not loaded[path] then
-    loaded[path] = C.neap_font_load(renderer, path)
-    log.flush()
-  end
+  loaded[path] = loaded[path] or load_file(C.neap_font_load, path)
   return loaded[path]
 end
 

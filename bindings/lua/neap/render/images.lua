@@ -2,7 +2,7 @@
 local C = require "neap.c"
 local context = require "neap.context"
 local files = require "neap.files"
-local log = require "neap.log"
+local load_file = require "neap.render.load"
 local renderer = require "neap.render.renderer"
 
 local images = {}
@@ -19,9 +19,8 @@ function images.load(path, variant)
   loaded[variant] = loaded[variant] or {}
   local image = loaded[variant][path]
   if image then return image end
-  image = C.neap_image_load(renderer, path, variant)
+  image = load_file(C.neap_image_load, path, variant)
   loaded[variant][path] = image
-  log.flush()
   return image
 end
 

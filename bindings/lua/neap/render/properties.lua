@@ -51,14 +51,28 @@ end
 ---@return boolean
 local function is_finite(value) return type(value) == "number" and value - value == 0 end
 
+---@param box table A list of four, or a table whose keys name its parts.
+---@return any x
+---@return any y
+---@return any width
+---@return any height
+local function read_box(box)
+  if box[1] then return box[1], box[2], box[3], box[4] end
+  if not (box.Min or box.Max) then
+    return box.x or box.X, box.y or box.Y, box.width or box.Width, box.height or box.Height
+  end
+  local left, top = vec.read2(box.Min)
+  local right, bottom = vec.read2(box.Max)
+  return left, top, left and right and right - left, top and bottom and bottom - top
+end
+
 ---@param value any
 ---@return number[]? box
 ---@return string? why
 local function to_box(value)
   if value == nil then return nil end
   if not kinds.is_plain_table(value) then return kinds.refuse("{ x, y, width, height }", value) end
-  local x, y, width, height =
-    value[1] or value.x, value[2] or value.y, value[3] or value.width, value[4] or value.height
+  local x, y, width, height = read_box(value)
   if is_finite(x) and is_finite(y) and is_finite(width) and is_finite(height) and value[5] == nil then
     if width >= 0 and height >= 0 then return { x, y, width, height } end
   end
@@ -72,6 +86,22 @@ local function to_text(value)
   if type(value) == "string" then return value end
   if type(value) == "number" and value == value then return tostring(value) end
   return kinds.refuse("a string", value)
+end
+
+---@param kind neap.Kind
+---@param others table Further ways to write its values, each with the value that it stands for.
+---@return neap.Kind
+local function with_spellings(kind, others)
+  local function convert(value) return kind.convert(others[value] or value) end
+  return { name = kind.name, hints = kind.hints, convert = convert }
+end
+
+---@param value any
+---@return Vec2? scale
+---@return string? why
+local function to_scale(value)
+  if type(value) == "number" then value = vec.new2(value, value) end
+  return kinds.vec2.convert(value)
 end
 
 local image_kind = remembered_path("image")
@@ -131,7 +161,9 @@ properties.kinds = {
   text = { name = "string", convert = to_text },
   uniforms = { name = "data", convert = to_uniforms },
   blend = kinds.choice("alpha", "add", "multiply"),
-  align = kinds.choice("left", "center", "right"),
+  align = with_spellings(kinds.choice("left", "center", "right"), { centre = "center" }),
+  wrap = with_spellings(kinds.optional(kinds.non_negative), { [false] = 0 }),
+  scale = { name = "vec2", convert = to_scale },
 }
 
 -- A tween that overshoots may take these a little way out of their range.

@@ -6,6 +6,7 @@ local color = require "neap.color"
 local context = require "neap.context"
 local files = require "neap.files"
 local images = require "neap.render.images"
+local load_file = require "neap.render.load"
 local log = require "neap.log"
 local properties = require "neap.render.properties"
 local renderer = require "neap.render.renderer"
@@ -35,7 +36,7 @@ end
 ---@return neap.Shader
 function shaders.load(path)
   if not loaded[path] then
-    local number = C.neap_shader_load(renderer, path)
+    local number = load_file(C.neap_shader_load, path)
     loaded[path] = { path = path, number = number, version = 0, uniforms = {}, words = {}, told = {} }
     if compiles_at_once then compile() end
   end
