@@ -10,6 +10,7 @@ local guard = require "neap.guard"
 local kinds = require "neap.kinds"
 local labels = require "neap.world.labels"
 local parts = require "neap.world.parts"
+local placement = require("neap.world.nodes").placement
 local plans = require "neap.world.plans"
 local registry = require "neap.world.registry"
 local stock = require "neap.world.stock"
@@ -201,7 +202,7 @@ function spawn.entity(source, overrides)
     node, why = plans.prefab(source)
     if node and overrides ~= nil then
       -- A reload needs to know what was given, which only a node of its own can tell.
-      root = not context.reloads and plans.placement(overrides, node)
+      root = not context.reloads and placement(overrides, node)
       if not root then
         node, why = plans.description(overrides, node)
       end
