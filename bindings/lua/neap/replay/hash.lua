@@ -1,4 +1,4 @@
--- The world as one number: transforms and switches, declared fields, physics, game time, quitting and the random stream.
+-- The world as one number: transforms, switches, declared fields, physics, game time, quitting and the random stream.
 local ffi = require "ffi"
 local C = require "neap.c"
 local classes = require "neap.world.classes"
@@ -17,7 +17,7 @@ local hash = {}
 local RANDOM_STATE_BYTES = 32
 local BATCH, MOST_PER_VALUE = 1024, 4
 
--- A long list would cost every frame its whole length, so its stretches take turns. Only a list in a list may be a cycle.
+-- A long list would cost every frame its whole length, so its stretches take turns. A list in a list may be a cycle.
 local STRETCH, MOST_LEVELS = 4096, 2
 
 local numbers = ffi.new("double[?]", BATCH + MOST_PER_VALUE) --[[@as any]]
