@@ -114,7 +114,8 @@ function aiming(self, now, running)
     condemn_stack(self.condemned)
     condemn_stack(self.condemned, native.thread)
     for _, each in ipairs(task.all()) do
-      if each.depth and each.thread then condemn_stack(self.condemned, each.thread) end -- It started this one.
+      local has_led_here = each.thread and coroutine.status(each.thread) == "normal"
+      if has_led_here then condemn_stack(self.condemned, each.thread) end
     end
   end
   self.stage, self.struck = raising, true
