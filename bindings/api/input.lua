@@ -93,7 +93,7 @@ local InputMessages = {}
 ---A rectangle, centred on its entity, that answers to the mouse, the arrow keys, Enter and gamepads.
 ---@class Button: Component
 ---@field Size Vec2Like 160 by 40 unless set.
----@field Text string Its label.
+---@field Text string Its label. A number will do.
 ---@field Message? string What it sends when it is pressed.
 ---@field Argument any Plain data, sent with the message.
 ---@field Target? Entity Who gets the message; its own entity unless set.

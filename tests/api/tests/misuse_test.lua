@@ -10,6 +10,7 @@ local ALLOWED = {
   "^Vec[23]:.*NaN", -- Arithmetic passes a NaN on, as it does for numbers.
   "^Vec[23] with NaN",
   "^Text%.Text = a number",
+  "^Button%.Text = a number",
 }
 
 -- For speed, these are plain entries of a struct or a table, which nothing can check on assignment.
