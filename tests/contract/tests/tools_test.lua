@@ -84,15 +84,20 @@ it("the task view says where a task waits, for what and for how long", function(
   local line = debug.getinfo(1, "l").currentline + 1
   local function rest() return (scope:Delay(5)) end
   scope:Spawn(function() return (scope:Timeout(2, rest)) end)
+  scope:Spawn(function() return (scope:Tween({ x = 0 }, { x = 1 }, 3)) end)
   Test.Step(60)
   local seen = {}
   for _, node in ipairs(runtime("neap.tasks.task").all()) do
     if node.thread then
       local summary = runtime("neap.tools.tasks").describe(node)
-      Test.Equal(summary.place, "tests/tools_test.lua:" .. (summary.waits_for == "Delay" and line or line + 1))
+      Test.Equal(
+        summary.place,
+        "tests/tools_test.lua:" .. line + ({ Delay = 0, Timeout = 1, Tween = 2 })[summary.waits_for]
+      )
       seen[summary.waits_for] = summary.seconds
     end
   end
   Test.Near(seen.Timeout, 1)
   Test.Near(seen.Delay, 4)
+  Test.Near(seen.Tween, 2)
 end)

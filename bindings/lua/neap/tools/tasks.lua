@@ -1,7 +1,9 @@
 -- The task view: each live task under its owner, with the line where it waits, what for, and the time left.
+local C = require "neap.c"
 local cached = require "neap.tools.cached"
 local check = require "neap.check"
 local clear = require "table.clear"
+local context = require "neap.context"
 local paint = require "neap.tools.paint"
 local registry = require "neap.world.registry"
 local selection = require "neap.tools.selection"
@@ -60,20 +62,31 @@ end)
 ---@field waits_for string
 ---@field seconds number?
 
----@param node neap.Task One that is waiting.
----@return neap.TaskSummary
-function tasks.describe(node)
+---@param node neap.Task
+---@return number? seconds Nil for a wait that has no deadline.
+local function seconds_left(node)
+  local call = node.waits_for
+  if call == "WaitUntil" or call == "NextFrame" then return nil end
+  if call == "Tween" then
+    return tonumber(node.deadline - waits.ticks(node)) / C.NEAP_TICKS_PER_FRAME / context.clock.rate
+  end
+  -- A Timeout's deadline is held by the node that stands for it.
   local seconds, child = waits.seconds_left(node), node.first
   while child and not seconds do
     seconds, child = not child.thread and waits.seconds_left(child) or nil, child.next
   end
+  return seconds
+end
+
+---@param node neap.Task One that is waiting.
+---@return neap.TaskSummary
+function tasks.describe(node)
   local line = debug.getinfo(node.fn --[[@as function]], "S").linedefined
-  local is_timed = node.waits_for ~= "WaitUntil" and node.waits_for ~= "NextFrame" and node.waits_for ~= "Tween"
   return {
     name = node.label or ("function at line %d"):format(line),
     place = check.where(node.thread --[[@as thread]]) or node.origin or "",
     waits_for = node.waits_for or "",
-    seconds = is_timed and seconds or nil,
+    seconds = seconds_left(node),
   }
 end
 
