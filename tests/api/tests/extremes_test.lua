@@ -7,7 +7,8 @@ local claimed = 0
 
 local function judge(complain, what, ok, why)
   if not ok and tostring(why):find("[neap]", 1, true) then complain("%s: %s", what, why:sub(1, 300)) end
-  Test.Step(2)
+  Test.FinishJobs()
+  Test.Step(3)
   Test.Pixel(0, 0)
   local logs = Test.Logs()
   for i = claimed + 1, #logs do

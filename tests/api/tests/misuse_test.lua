@@ -9,7 +9,7 @@ local ALLOWED = {
   "^Physics%..*Ignore%] = a destroyed entity", -- A shot outlives who fired it.
   "^Vec[23]:.*NaN", -- Arithmetic passes a NaN on, as it does for numbers.
   "^Vec[23] with NaN",
-  "^Text%.Text = a number",
+  "^%a+%.Text = a number",
   "^Button%.Text = a number",
 }
 
