@@ -299,8 +299,9 @@ void neap_triggers_sense(neap_physics *physics);
 void neap_trigger_sweep(neap_physics *physics, const neap_shape *shape, const neap_convex *start, cpVect motion,
                         const neap_shape *other);
 
-/* solver.c and sweeps.c */
+/* solver.c, impulses.c and sweeps.c */
 void neap_solve(neap_physics *physics, double dt);
+void neap_relax_two_points(cpArbiter *arbiter);
 void neap_bodies_move(neap_physics *physics, double dt);
 
 /* joints.c */

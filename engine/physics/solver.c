@@ -3,7 +3,11 @@
 
 #include <float.h>
 
-enum { PASSES = 8 };
+/* Every tick has PASSES. It may have more while it has relaxed fewer than MOST_WORK links and joints. */
+enum { PASSES = 8, MOST_WORK = 2000 };
+
+/* A change of speed too small to be worth another pass, in pixels a second. */
+static const double SETTLED = 0.01;
 
 /* The share of an overlap that is undone in a sixtieth of a second. */
 static const double CORRECTION = 0.2;
@@ -46,13 +50,38 @@ static void accelerate(const neap_physics *physics, neap_body *body, double dt) 
         body->cp.v_bias = cpvmult(cpvsub(body->cp.v, before), (physics->ticks_a_frame - 1) / 2.0);
 }
 
-/* The point that is solved first takes more of the load, which would tip a tall stack, so two points take turns. */
 static void relax(neap_link *link) {
-    cpArbiterApplyImpulse(&link->arbiter);
-    if (link->arbiter.count == 1) return;
-    link->arbiter.count = 1;
-    cpArbiterApplyImpulse(&link->arbiter);
-    link->arbiter.count = 2;
+    if (link->arbiter.count == 1)
+        cpArbiterApplyImpulse(&link->arbiter);
+    else
+        neap_relax_two_points(&link->arbiter);
+}
+
+static void relax_joints(const neap_physics *physics, double dt) {
+    cpConstraint **joints = physics->constraints.items;
+    for (size_t i = 0; i < physics->constraints.count; i++) joints[i]->klass->applyImpulse(joints[i], dt);
+}
+
+/* Relaxes the link, and says whether that changed next to nothing. */
+static bool settles(neap_link *link) {
+    struct cpContact *points = link->points;
+    int last = link->arbiter.count - 1;
+    double first_before = points[0].jnAcc, last_before = points[last].jnAcc;
+    relax(link);
+    return !(fabs(points[0].jnAcc - first_before) > SETTLED * points[0].nMass ||
+             fabs(points[last].jnAcc - last_before) > SETTLED * points[last].nMass);
+}
+
+/* A load goes down a column, or through a light body, only a little in each pass. So where there are few links, the
+ * passes go on until they agree. */
+static void finish_passes(const neap_physics *physics, double dt) {
+    size_t count = physics->solved.count, affordable = MOST_WORK / (1 + count + physics->constraints.count);
+    bool settled = false;
+    for (size_t pass = PASSES; pass < affordable && !settled; pass++) {
+        relax_joints(physics, dt);
+        settled = true;
+        for (size_t i = 0; i < count; i++) settled &= settles(physics->solved.items[i]);
+    }
 }
 
 static void bound(cpBody *body, double limit) {
@@ -103,8 +132,9 @@ void neap_solve(neap_physics *physics, double dt) {
     for (size_t i = 0; i < physics->constraints.count; i++) joints[i]->klass->applyCachedImpulse(joints[i], ratio);
 
     for (int pass = 0; pass < PASSES; pass++) {
-        for (size_t i = 0; i < physics->constraints.count; i++) joints[i]->klass->applyImpulse(joints[i], dt);
+        relax_joints(physics, dt);
         for (size_t i = 0; i < count; i++) relax(links[i]);
     }
+    if (physics->has_stacks) finish_passes(physics, dt);
     contain(physics);
 }

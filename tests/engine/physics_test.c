@@ -1,7 +1,7 @@
 #include "physics_scene.h"
 
 /* It changes with any change to how things move, and the commit that changes it says why. */
-static const uint32_t PILE_HASH = 3863869038U;
+static const uint32_t PILE_HASH = 3733008022U;
 
 enum { ROOM = 200 };
 

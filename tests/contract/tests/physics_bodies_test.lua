@@ -8,6 +8,52 @@ local FLOATING = { GravityScale = 0 }
 local function body_of(entity) return entity:GetComponent("RigidBody") end
 
 describe("a dynamic body", function()
+  it("does not spin away from a wall that it hits squarely", function()
+    block(50, -100, 60, 1000)
+    local arrows = {}
+    for i, speed in ipairs({ 200, 600, 3000 }) do
+      arrows[i] = crate(0, i * 100, 48, 8, { GravityScale = 0, Velocity = { speed, 0 } })
+    end
+    Test.Step(60)
+    for i, arrow in ipairs(arrows) do
+      Test.Near(arrow.Transform.Position, Vec2(26, i * 100), 0.1)
+      Test.Near(arrow.Transform.Rotation, 0, 1e-3)
+    end
+  end)
+
+  for _, mass in ipairs({ 10, 100 }) do
+    it("bears a crate of " .. mass .. " times its mass that is dropped on it", function()
+      block(-500, 0, 500, 20)
+      local light, heavy = crate(0, -8, 16, 16), crate(2, -60, 16, 16, { Mass = mass })
+      Test.Step(180)
+      Test.Near(light.Transform.Position, Vec2(0, -8), 1)
+      Test.Near(heavy.Transform.Position, Vec2(2, -24), 1)
+    end)
+  end
+
+  for _, degrees in ipairs({ 25, 28, 35 }) do
+    it("slides on " .. degrees .. " degrees as its friction allows", function()
+      local angle = math.rad(degrees)
+      local start = Vec2(0, -18):Rotated(angle)
+      local box = crate(start.X, start.Y, 16, 16)
+      block(-900, -10, 900, 10).Transform.Rotation, box.Transform.Rotation = angle, angle
+      Test.Step(120)
+      local acceleration = 980 * math.max(0, math.sin(angle) - 0.5 * math.cos(angle))
+      Test.Near(box.Transform.Position:Distance(start), acceleration * 2, 4)
+    end)
+  end
+
+  it("stands in an uneven column of 25, which comes to rest", function()
+    block(-500, 0, 500, 20)
+    local top, body
+    for i = 1, 25 do
+      top, body = crate(i % 2, 8 - 16 * i, 16, 16)
+    end
+    Test.Step(300)
+    Test.Near(top.Transform.Position, Vec2(1, -392), 3)
+    assert(body.IsSleeping)
+  end)
+
   it("answers to forces, torques and damping", function()
     local _, pushed = crate(0, 0, 6, 6, { GravityScale = 0, Mass = 2 })
     local _, damped = crate(0, 100, 6, 6, { GravityScale = 0, Damping = 2, Velocity = { 100, 0 } })
