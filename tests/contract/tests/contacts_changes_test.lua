@@ -86,6 +86,29 @@ describe("contacts under change", function()
     Test.Raises(function() return hit.last.other end, 'did you mean "Other"')
   end)
 
+  for how, switch_off in pairs({
+    disabled = function(coin) coin:GetComponent(Teller).Enabled = false end,
+    deactivated = function(coin) coin.Active = false end,
+    destroyed = function(coin) coin:Destroy() end,
+  }) do
+    it("decide who hears an Enter as it begins, for a side that is then " .. how, function()
+      local collector = class("Collector", { OnTriggerEnter = function(_, contact) switch_off(contact.Other) end })
+      telling("a", ball(0, 0, FLOATING)):AddComponent(collector)
+      telling("b", block(-9, -9, 9, 9, TRIGGER))
+      Test.Step(3)
+      Test.Equal(take(), ({ disabled = "a+b b+a", deactivated = "a+b b+a a-b", destroyed = "a+b a-b" })[how])
+    end)
+  end
+
+  it("miss a behaviour that its own entity has just switched off", function()
+    block(-9, -9, 9, 9, TRIGGER)
+    local bullet = ball(0, 0, FLOATING)
+    bullet:AddComponent(class("Spent", { OnTriggerEnter = function(self) self.Entity.Active = false end }))
+    telling("b", bullet)
+    Test.Step(3)
+    Test.Equal(take(), "")
+  end)
+
   it("make one hit of a bullet that goes back to its pool", function()
     telling("a", block(-10, -10, 0, 10, TRIGGER))
     telling("b", block(0, -10, 10, 10, TRIGGER))
