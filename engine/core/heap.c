@@ -43,7 +43,10 @@ struct neap_heap {
     char *arena;
     size_t arena_room;
     NEAP_ARRAY(void *) arenas;
+    NEAP_ARRAY(void *) shunned;
     size_t blocks;
+    uintptr_t first; /* The first block, which is the script state itself. */
+    size_t first_size;
 };
 
 neap_heap *neap_heap_new(void) { return neap_alloc(1, sizeof(neap_heap)); }
@@ -51,11 +54,30 @@ neap_heap *neap_heap_new(void) { return neap_alloc(1, sizeof(neap_heap)); }
 static void free_heap(neap_heap *heap) {
     for (size_t i = 0; i < heap->arenas.count; i++) free(heap->arenas.items[i]);
     free((void *)heap->arenas.items);
+    for (size_t i = 0; i < heap->shunned.count; i++) free(heap->shunned.items[i]);
+    free((void *)heap->shunned.items);
     free(heap);
+}
+
+/* LuaJIT 2.1 as Debian 12 has it tells whether a key is in a table from the low 32 bits of two addresses. Where those
+ * of the table match the state's, compiled code takes a missing key to be missing for ever. Such memory is kept,
+ * unused, so that it is not offered again. A table is never resized in place, so only new blocks matter. */
+static bool shun(neap_heap *heap, void *block, size_t size) {
+    uint32_t ahead = (uint32_t)(heap->first - (uintptr_t)block), behind = (uint32_t)((uintptr_t)block - heap->first);
+    if (!block || !heap->first || (ahead >= size && behind >= heap->first_size) || size > UINT32_MAX / 2) return false;
+    NEAP_PUSH(heap->shunned, block);
+    return true;
+}
+
+__attribute__((noinline)) static void *take_large(neap_heap *heap, size_t size) {
+    void *block = malloc(size);
+    while (shun(heap, block, size)) block = malloc(size);
+    return block;
 }
 
 static bool add_arena(neap_heap *heap) {
     char *arena = aligned_alloc(ARENA_SIZE, ARENA_SIZE);
+    while (shun(heap, arena, ARENA_SIZE)) arena = aligned_alloc(ARENA_SIZE, ARENA_SIZE);
     if (!arena) return false;
 #ifdef MADV_HUGEPAGE
     /* Large pages spare the processor's address cache. A small game keeps to one arena, and saves clearing it. */
@@ -97,7 +119,7 @@ __attribute__((noinline)) static slab *next_slab(neap_heap *heap, size_class *cl
 }
 
 static inline void *take(neap_heap *heap, size_t size) {
-    if (size > LARGEST_SMALL) return malloc(size);
+    if (size > LARGEST_SMALL) return take_large(heap, size);
     size_class *class = &heap->classes[class_of(size)];
     size = (class_of(size) + 1) * GRAIN;
     slab *from = class->current;
@@ -151,7 +173,10 @@ void *neap_heap_resize(void *heap_pointer, void *block, size_t old_size, size_t 
     neap_heap *heap = heap_pointer;
     if (block && size) return move(heap, block, old_size, size);
     void *taken = size ? take(heap, size) : NULL;
-    if (taken) heap->blocks++;
+    if (taken && !heap->blocks++) {
+        heap->first = (uintptr_t)taken;
+        heap->first_size = size;
+    }
     if (block) {
         give_back(heap, block, old_size);
         heap->blocks--;

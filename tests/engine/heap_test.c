@@ -47,7 +47,24 @@ START_TEST(a_freed_block_serves_the_next_of_its_size) {
 }
 END_TEST
 
+/* AddressSanitizer begins each size at a multiple of 4 GiB, so there they would. */
+START_TEST(no_block_shares_the_low_bits_of_its_address_with_the_first) {
+    enum { FIRST_SIZE = 6000, COUNT = 400, STEP = 24 };
+    void *blocks[COUNT];
+    neap_heap *heap = neap_heap_new();
+    void *first = neap_heap_resize(heap, NULL, 0, FIRST_SIZE);
+    for (size_t i = 1; i < COUNT; i++) {
+        blocks[i] = neap_heap_resize(heap, NULL, 0, i * STEP);
+        uint32_t ahead = (uint32_t)((uintptr_t)first - (uintptr_t)blocks[i]);
+        ck_assert(ahead >= i * STEP && 0 - ahead >= FIRST_SIZE);
+    }
+    for (size_t i = 1; i < COUNT; i++) neap_heap_resize(heap, blocks[i], i * STEP, 0);
+    neap_heap_resize(heap, first, FIRST_SIZE, 0);
+}
+END_TEST
+
 void add_tests(TCase *cases) {
+    tcase_add_test(cases, no_block_shares_the_low_bits_of_its_address_with_the_first);
     tcase_add_test(cases, blocks_keep_their_bytes_through_any_changes);
     tcase_add_test(cases, a_freed_block_serves_the_next_of_its_size);
 }
