@@ -91,12 +91,12 @@ describe("contacts under change", function()
     deactivated = function(coin) coin.Active = false end,
     destroyed = function(coin) coin:Destroy() end,
   }) do
-    it("decide who hears an Enter as it begins, for a side that is then " .. how, function()
+    it("miss a side that the older one has just " .. how, function()
       local collector = class("Collector", { OnTriggerEnter = function(_, contact) switch_off(contact.Other) end })
       telling("a", ball(0, 0, FLOATING)):AddComponent(collector)
       telling("b", block(-9, -9, 9, 9, TRIGGER))
       Test.Step(3)
-      Test.Equal(take(), ({ disabled = "a+b b+a", deactivated = "a+b b+a a-b", destroyed = "a+b a-b" })[how])
+      Test.Equal(take(), ({ disabled = "a+b", deactivated = "a+b a-b", destroyed = "a+b a-b" })[how])
     end)
   end
 
