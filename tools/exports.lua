@@ -1,7 +1,7 @@
 -- exports.lua OUTPUT ROOT FILES...: writes what bindings/c/exports.h declares.
 --
--- The parts of a header between "/* ffi:begin */" and "/* ffi:end */" become the runtime's ffi.cdef. Each function there
--- becomes a pointer type and a row in a table of addresses, so the library exports no symbol for Lua's sake.
+-- The parts of a header between "/* ffi:begin */" and "/* ffi:end */" become the runtime's ffi.cdef. Each function
+-- there becomes a pointer type and a row in a table of addresses, so the library exports no symbol for Lua's sake.
 -- Each .c file is a native module, opened by neap_open_<its name>.
 local output, root = ...
 local SEARCH = { root .. "/engine/", root .. "/bindings/c/" }

@@ -73,8 +73,8 @@ function Instance:SetField(field, value) end
 ---@field Choices? any[] The values to pick from.
 ---@field FormerName? string What older scenes and saves call it.
 
----`Class.speed = Field.Float(120)` declares a field for scenes, saves and the inspector. Each function is annotated with
----the type that an instance holds.
+---`Class.speed = Field.Float(120)` declares a field for scenes, saves and the inspector. Each function is annotated
+---with the type that an instance holds.
 ---@class Field
 Field = {}
 

@@ -55,7 +55,10 @@ describe("entities", function()
 
   it("finds components depth first, disabled ones too", function()
     local Part = class("Part", {})
-    local function part(name, children) return { Name = name, Components = { { Type = Part } }, Children = children } end
+    local function part(name, children)
+      local description = { Name = name, Components = { { Type = Part } }, Children = children }
+      return description
+    end
     local root = Entity.Spawn(part("root", { part("a", { part("a1") }), part("b") }))
     local function names(parts)
       for i, found in ipairs(parts) do

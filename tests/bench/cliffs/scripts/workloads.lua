@@ -130,11 +130,8 @@ workloads["spawn and destroy, prefab with sprite"] = function(n)
 end
 
 workloads["churn, living 30 frames"] = function(n)
-  class("Class", MOVE .. " self.age = self.age + 1 if self.age == 30 then self.Entity:Destroy() end").OnInitialized = function(
-    self
-  )
-    self.age = 0
-  end
+  local Class = class("Class", MOVE .. " self.age = self.age + 1 if self.age == 30 then self.Entity:Destroy() end")
+  function Class:OnInitialized() self.age = 0 end
   return function()
     for i = 1, n / 30 do
       Entity.Spawn("assets/bare.json", { Position = { i, 0 } })
