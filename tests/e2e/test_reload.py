@@ -102,6 +102,24 @@ class Reload(GameTest):
             window.expect_pixel(*CORNER, GREEN_EDGE)
         window.expect_pixel(*CORNER, BLACK)
 
+    def test_an_asset_saved_with_the_same_contents_shows_no_notice(self):
+        main = """
+            function Main:OnBeginSimulation() Entity.Spawn("assets/thing.json") print("began") end
+            function Main:PrePhysics() if Input.Pressed("m") then print("marked") end end
+        """
+        game = self.game({"assets/thing.json": '{ "Name": "a" }'}, main=main)
+        window = self.window(game)
+        window.expect("began")
+        for name, other in ["ab", "bc"]:
+            game.write("assets/thing.json", f'{{ "Name": "{name}" }}')
+            for _ in range(3):
+                window.key("m")
+                window.expect("marked")
+            self.assertEqual(tuple(window.picture().pixel(*CORNER)), BLACK)
+            game.edit("assets/thing.json", f'"{name}"', f'"{other}"')
+            window.expect_pixel(*CORNER, GREEN_EDGE)
+            window.expect_pixel(*CORNER, BLACK)
+
     def test_a_game_broken_at_launch_starts_once_fixed(self):
         game = self.game(main=MAIN + "    oops(")
         self.assertIn("scripts/Main.lua:", self.headless(game, frames=1, status=2).stderr)

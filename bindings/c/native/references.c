@@ -1,41 +1,65 @@
 /* Replaces objects wherever a Lua state holds them: in tables, upvalues, metatables and suspended coroutines. It is in
- * C because it visits every object in the game, and a reload has a few milliseconds for that. */
+ * C because it visits every object in the game, and a reload has a few milliseconds for that.
+ *
+ * Most of those objects have long left the processor's cache, so they are taken in batches: each one's header is
+ * fetched when it is first reached, and its contents before its batch is visited. */
 #include "core/marks.h"
+#include "prefetch.h"
 
 #include <lauxlib.h>
 #include <stdbool.h>
 
 /* The walk's own values on the stack, arguments first. */
-enum { REPLACEMENTS = 1, JOINS, SKIPPED, GUARD, PENDING, OBJECT };
+enum { REPLACEMENTS = 1, JOINS, SKIPPED, GUARD, ARRIVALS, PENDING, OBJECT };
+
+enum { BATCH = 16, MAX_ARRIVALS = 128, TABLE_LINES = 6, THREAD_LINES = 4 };
 
 typedef enum { UNSEEN, SEEN, REPLACED, JOINED } object_mark;
 
 typedef struct {
     neap_marks marks;
-    int pending;
-    bool joins;
+    lua_State *arrivals; /* Objects just reached. A stack, unlike a table, holds one without reading its header. */
+    int arrived, pending;
+    bool joins, can_fetch;
 } walk;
 
 static object_mark mark_once(walk *self, const void *address, object_mark mark) {
     return (object_mark)neap_marks_set_once(&self->marks, address, mark);
 }
 
-static bool holds_others(int type) {
-    return type == LUA_TTABLE || type == LUA_TFUNCTION || type == LUA_TTHREAD || type == LUA_TUSERDATA;
+static void queue_arrivals(lua_State *L, walk *self) {
+    lua_xmove(self->arrivals, L, self->arrived);
+    for (int i = self->arrived; i > 0; i--) lua_rawseti(L, PENDING, self->pending + i);
+    self->pending += self->arrived;
+    self->arrived = 0;
 }
 
-/* Queues the value at `index` if it is new to the walk. If it has a replacement, pushes that and returns true. */
-static bool reach(lua_State *L, walk *self, int index) {
-    if (!holds_others(lua_type(L, index))) return false;
-    object_mark mark = mark_once(self, lua_topointer(L, index), SEEN);
+/* A userdata's own address is that of its contents: if it has none, that is where the next object begins. */
+static const void *address_of(lua_State *L, int index, int type) {
+    const char *address = lua_topointer(L, index);
+    return type == LUA_TUSERDATA ? address - 1 : address;
+}
+
+static bool reach_object(lua_State *L, walk *self, int index, int type) {
+    const void *object = address_of(L, index, type);
+    object_mark mark = mark_once(self, object, SEEN);
     if (mark != UNSEEN && mark != REPLACED) return false;
     lua_pushvalue(L, index);
     if (mark == REPLACED) {
         lua_rawget(L, REPLACEMENTS);
         return true;
     }
-    lua_rawseti(L, PENDING, ++self->pending);
+    fetch_header(object);
+    lua_xmove(L, self->arrivals, 1);
+    if (++self->arrived == MAX_ARRIVALS) queue_arrivals(L, self);
     return false;
+}
+
+/* Queues the value at `index` if it is new to the walk. If it has a replacement, pushes that and returns true. */
+static inline bool reach(lua_State *L, walk *self, int index) {
+    int type = lua_type(L, index);
+    bool holds_others = type == LUA_TTABLE || type == LUA_TFUNCTION || type == LUA_TTHREAD || type == LUA_TUSERDATA;
+    return holds_others && reach_object(L, self, index, type);
 }
 
 /* Moves the entries whose keys are in the list on top of the stack to the replacements of those keys. */
@@ -120,9 +144,42 @@ static void visit_thread(lua_State *L, walk *self) {
     }
 }
 
+static void visit(lua_State *L, walk *self) {
+    if (lua_getmetatable(L, OBJECT) && reach(L, self, OBJECT + 1)) lua_setmetatable(L, OBJECT);
+    lua_settop(L, OBJECT);
+    switch (lua_type(L, OBJECT)) {
+    case LUA_TTABLE: visit_table(L, self); break;
+    case LUA_TFUNCTION: visit_function(L, self); break;
+    case LUA_TTHREAD: visit_thread(L, self); break;
+    default: break;
+    }
+}
+
+static void visit_batch(lua_State *L, walk *self) {
+    int last = self->pending, first = last > BATCH ? last - BATCH + 1 : 1;
+    for (int i = first; self->can_fetch && i <= last; i++) {
+        lua_rawgeti(L, PENDING, i);
+        int type = lua_type(L, OBJECT);
+        if (type == LUA_TTABLE) fetch_body(lua_topointer(L, OBJECT), TABLE_NODES, TABLE_LINES);
+        if (type == LUA_TTHREAD) fetch_body(lua_topointer(L, OBJECT), THREAD_STACK, THREAD_LINES);
+        lua_settop(L, PENDING);
+    }
+    for (int i = first; i <= last; i++) {
+        lua_rawgeti(L, PENDING, i);
+        visit(L, self);
+        lua_settop(L, PENDING);
+    }
+    /* What was queued meanwhile lies above the batch: the last of it fills the gap. */
+    for (int i = last; i >= first; i--, self->pending--) {
+        if (i == self->pending) continue;
+        lua_rawgeti(L, PENDING, self->pending);
+        lua_rawseti(L, PENDING, i);
+    }
+}
+
 static void mark_keys(lua_State *L, walk *self, int table, object_mark mark) {
     for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1)) {
-        mark_once(self, lua_topointer(L, -2), mark);
+        mark_once(self, address_of(L, -2, lua_type(L, -2)), mark);
         if (mark == JOINED) self->joins = true;
     }
     mark_once(self, lua_topointer(L, table), SEEN);
@@ -134,16 +191,21 @@ static int free_walk(lua_State *L) {
     return 0;
 }
 
-/* replace(replacements, joins, skipped). `replacements` maps objects to others. `joins` maps upvalue ids to
+/* replace(replacements, joins, skipped, can_fetch). `replacements` maps objects to others. `joins` maps upvalue ids to
  * { live = function, index = n }, the upvalue to share instead. The keys of `skipped` are not looked into. */
 static int replace(lua_State *L) {
     for (int i = REPLACEMENTS; i <= SKIPPED; i++) luaL_checktype(L, i, LUA_TTABLE);
+    bool can_fetch = lua_toboolean(L, SKIPPED + 1);
     lua_settop(L, SKIPPED);
     walk *self = lua_newuserdata(L, sizeof *self);
-    *self = (walk){0};
+    *self = (walk){.can_fetch = can_fetch};
     lua_pushvalue(L, lua_upvalueindex(1));
     lua_setmetatable(L, GUARD);
+    self->arrivals = lua_newthread(L);
+    mark_once(self, self->arrivals, SEEN);
     lua_newtable(L);
+    if (!lua_checkstack(self->arrivals, MAX_ARRIVALS) || !lua_checkstack(L, MAX_ARRIVALS + LUA_MINSTACK))
+        return luaL_error(L, "stack overflow");
 
     mark_keys(L, self, SKIPPED, SEEN);
     mark_keys(L, self, JOINS, JOINED);
@@ -155,18 +217,7 @@ static int replace(lua_State *L) {
     lua_settop(L, PENDING);
     for (lua_pushnil(L); lua_next(L, REPLACEMENTS); lua_settop(L, PENDING + 1)) reach(L, self, PENDING + 2);
 
-    while (self->pending) {
-        lua_settop(L, PENDING);
-        lua_rawgeti(L, PENDING, self->pending--);
-        if (lua_getmetatable(L, OBJECT) && reach(L, self, OBJECT + 1)) lua_setmetatable(L, OBJECT);
-        lua_settop(L, OBJECT);
-        switch (lua_type(L, OBJECT)) {
-        case LUA_TTABLE: visit_table(L, self); break;
-        case LUA_TFUNCTION: visit_function(L, self); break;
-        case LUA_TTHREAD: visit_thread(L, self); break;
-        default: break;
-        }
-    }
+    for (queue_arrivals(L, self); self->pending; queue_arrivals(L, self)) visit_batch(L, self);
     neap_marks_clear(&self->marks);
     return 0;
 }

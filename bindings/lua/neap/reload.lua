@@ -16,6 +16,8 @@ local definitions = context.engine and require "neap.reload.definitions"
 
 local reload = {}
 
+local CAN_FETCH = require("ffi").abi("gc64") -- See bindings/c/native/prefetch.h.
+
 ---@class neap.reload.Record A script that has run.
 ---@field script neap.Script
 ---@field name string What it was first required as.
@@ -271,7 +273,7 @@ local function apply_all(paths)
   if current.edits[1] then
     stale = behaviours and behaviours.find_stale(current.edits)
     if context.engine then require("neap.reload.subscriptions").carry_over(current.replacements) end
-    require("neap.native.references").replace(current.replacements, current.joins, values.records)
+    require("neap.native.references").replace(current.replacements, current.joins, values.records, CAN_FETCH)
     jit.flush() -- Compiled code has the old functions and their variables built in.
   end
   if behaviours then behaviours.refresh(current.edits, stale, current.mended) end

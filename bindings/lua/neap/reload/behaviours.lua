@@ -22,6 +22,9 @@ local state = guard.state
 function behaviours.install()
   -- Plans hold no code, and are a third of all the objects in a game.
   values.records[registry.nodes], values.records[registry.origins] = true, true
+  -- These hold nothing that the registry's other lists do not.
+  values.records[registry.owners], values.records[registry.running], values.records[registry.positions] =
+    true, true, true
   revival.install()
 end
 
@@ -55,7 +58,12 @@ end
 ---@param edits neap.reload.AppliedEdit[]
 ---@return table<table, true> stale The behaviours whose OnSimulate is in the middle of edited code.
 function behaviours.find_stale(edits)
-  local stale, is_edited = {}, edited_in(edits)
+  local stale, with_code = {}, {}
+  for _, edit in ipairs(edits) do
+    if versions.any_edited(edit.old, edit.new) then with_code[#with_code + 1] = edit end
+  end
+  if not with_code[1] then return stale end
+  local is_edited = edited_in(with_code)
 
   local scope, pending = task.scopes.first, {}
   while scope do

@@ -99,6 +99,16 @@ function versions.definition(fn)
   return prototype and definition_of[prototype]
 end
 
+---@param old neap.reload.Version
+---@param new neap.reload.Version
+---@return boolean edited Whether `was_edited` holds for any function at all.
+function versions.any_edited(old, new)
+  for key, count in next, old.keys do
+    if count > (new.keys[key] or 0) then return true end
+  end
+  return false
+end
+
 ---@param fn function Of any version of the file.
 ---@param old neap.reload.Version
 ---@param new neap.reload.Version

@@ -38,6 +38,29 @@ local function hear(event)
   return true
 end
 
+local hashes = {} ---@type table<string, integer|false> Of each asset that was saved; false while it is missing.
+
+---@param path string
+---@return integer|false hash Of what it held when the game first read it, if that is known.
+local function original_hash(path)
+  local bytes = ffi.new("neap_bytes") --[[@as any]]
+  if not C.neap_files_original(context.files, path, bytes) then return false end
+  local hash = bytes.data ~= nil and C.neap_hash_bytes(bytes.data, bytes.size)
+  C.neap_bytes_free(bytes)
+  return hash
+end
+
+---Call it at each save, before anything reads the asset again.
+---@param path string
+---@return boolean differs Whether it is there, and not known to hold what it did before.
+local function note_asset(path)
+  local before = hashes[path]
+  if before == nil then before = original_hash(path) end
+  local bytes = files.read(path)
+  hashes[path] = bytes ~= nil and C.neap_hash_bytes(bytes, #bytes)
+  return bytes ~= nil and hashes[path] ~= before
+end
+
 ---@param paths string[]
 local function announce(paths)
   if #paths == 0 then return end
@@ -55,8 +78,11 @@ function window.install()
   end)
 
   -- Whoever reads a saved asset logs its error again if it is still there.
+  local edited = {} ---@type table<string, boolean>
   files.on_touch(function(path)
-    if not path:find("%.lua$") then problems.clear(path) end
+    if path:find("%.lua$") then return end
+    problems.clear(path)
+    edited[path] = path:find("^assets/") ~= nil and note_asset(path) or edited[path]
   end)
   local reloaded = {} ---@type string[]
   reload.on_working(function(path, has_changed, is_loaded)
@@ -65,11 +91,10 @@ function window.install()
   end)
   files.on_changes(function(paths)
     for _, path in ipairs(paths) do
-      local is_asset = path:find("^assets/") and not path:find("%.lua$") and files.exists(path)
-      if is_asset and not problems.mention(path) then reloaded[#reloaded + 1] = path end
+      if edited[path] and not problems.mention(path) then reloaded[#reloaded + 1] = path end
     end
     announce(reloaded)
-    reloaded = {}
+    reloaded, edited = {}, {}
   end)
   if context.player.restarts > 0 then overlay.notify("Restarted") end
 end

@@ -15,8 +15,10 @@ local scopes = require "neap.tasks.scopes"
 
 local bookmarks = {}
 
+local NONE = {} -- Shared by all that have no steps, as most never do.
+
 ---@return neap.Bookmark
-function bookmarks.new() return { steps = {}, registrations = {} } end
+function bookmarks.new() return { steps = NONE, registrations = {} } end
 
 ---Ends what was subscribed or registered directly in it, newest first.
 ---@param bookmark neap.Bookmark
@@ -57,7 +59,7 @@ end
 ---Readies the bookmark of a run that has been cancelled or has failed for the run that takes its place.
 ---@param bookmark neap.Bookmark
 function bookmarks.rewind(bookmark)
-  local steps, earlier, latest = bookmark.steps, {}, bookmark.latest
+  local steps, earlier, latest = bookmark.steps == NONE and {} or bookmark.steps, {}, bookmark.latest
   bookmark.goal, bookmark.latest = bookmark.goal or latest and not latest.outcome and latest or nil, nil
   for _, step in ipairs(take_unmet(bookmark)) do
     steps[#steps + 1] = step
@@ -69,7 +71,7 @@ function bookmarks.rewind(bookmark)
     table.insert(earlier[step.name], step)
   end
   dispose_own(bookmark)
-  bookmark.steps, bookmark.earlier = {}, earlier
+  bookmark.steps, bookmark.earlier = NONE, earlier
 end
 
 ---@param bookmark neap.Bookmark
@@ -81,7 +83,6 @@ local function holds_registrations(bookmark)
   return next(bookmark.registrations) ~= nil
 end
 
-local NONE = {}
 local bare = setmetatable({}, { __mode = "v" }) ---@type table<string, neap.Bookmark> By name.
 
 ---A loop may go through its steps for hours, so those that returned nothing and left nothing share one record.
@@ -103,6 +104,7 @@ end
 function bookmarks.enter(parent, name, caller)
   local queue = parent.earlier and parent.earlier[name]
   local step = queue and table.remove(queue) or bookmarks.new()
+  if parent.steps == NONE then parent.steps = {} end
   shrink_last(parent.steps)
   step.name, parent.steps[#parent.steps + 1] = name, step
   if caller == parent.task then parent.latest = step end
