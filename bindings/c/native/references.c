@@ -10,7 +10,7 @@
 #include <stdbool.h>
 
 /* The walk's own values on the stack, arguments first. */
-enum { REPLACEMENTS = 1, JOINS, SKIPPED, GUARD, ARRIVALS, PENDING, OBJECT };
+enum { REPLACEMENTS = 1, JOINS, SKIPPED, PASSED, ROOTS, GUARD, ARRIVALS, PENDING, OBJECT };
 
 enum { BATCH = 16, MAX_ARRIVALS = 128, TABLE_LINES = 6, THREAD_LINES = 4 };
 
@@ -93,8 +93,9 @@ static void visit_table(lua_State *L, walk *self) {
             }
             lua_pushvalue(L, KEY);
             lua_rawseti(L, MOVED, ++moved);
+            lua_pop(L, 1);
         }
-        lua_settop(L, KEY);
+        lua_pop(L, 1);
     }
     move_keys(L, moved);
 }
@@ -185,18 +186,28 @@ static void mark_keys(lua_State *L, walk *self, int table, object_mark mark) {
     mark_once(self, lua_topointer(L, table), SEEN);
 }
 
+static void mark_items(lua_State *L, walk *self, int list) {
+    for (int i = (int)lua_objlen(L, list); i > 0; i--) {
+        lua_rawgeti(L, list, i);
+        mark_once(self, lua_topointer(L, -1), SEEN);
+        lua_pop(L, 1);
+    }
+    mark_once(self, lua_topointer(L, list), SEEN);
+}
+
 static int free_walk(lua_State *L) {
     walk *self = lua_touserdata(L, 1);
     neap_marks_clear(&self->marks);
     return 0;
 }
 
-/* replace(replacements, joins, skipped, can_fetch). `replacements` maps objects to others. `joins` maps upvalue ids to
- * { live = function, index = n }, the upvalue to share instead. The keys of `skipped` are not looked into. */
+/* replace(replacements, joins, skipped, passed, roots, can_fetch). `replacements` maps objects to others. `joins` maps
+ * upvalue ids to { live = function, index = n }, the upvalue to share instead. The keys of `skipped` and the list
+ * `passed` are not looked into; the list `roots` is. */
 static int replace(lua_State *L) {
-    for (int i = REPLACEMENTS; i <= SKIPPED; i++) luaL_checktype(L, i, LUA_TTABLE);
-    bool can_fetch = lua_toboolean(L, SKIPPED + 1);
-    lua_settop(L, SKIPPED);
+    for (int i = REPLACEMENTS; i <= ROOTS; i++) luaL_checktype(L, i, LUA_TTABLE);
+    bool can_fetch = lua_toboolean(L, ROOTS + 1);
+    lua_settop(L, ROOTS);
     walk *self = lua_newuserdata(L, sizeof *self);
     *self = (walk){.can_fetch = can_fetch};
     lua_pushvalue(L, lua_upvalueindex(1));
@@ -210,6 +221,8 @@ static int replace(lua_State *L) {
     mark_keys(L, self, SKIPPED, SEEN);
     mark_keys(L, self, JOINS, JOINED);
     mark_keys(L, self, REPLACEMENTS, REPLACED);
+    mark_items(L, self, PASSED);
+    reach(L, self, ROOTS);
     reach(L, self, LUA_REGISTRYINDEX);
     reach(L, self, LUA_GLOBALSINDEX);
     lua_pushthread(L);

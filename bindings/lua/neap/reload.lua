@@ -250,6 +250,17 @@ local function retry_dependents(paths)
   end
 end
 
+---@param current neap.reload.Batch
+local function replace_everywhere(current)
+  local references, passed, roots = require "neap.native.references", {}, {}
+  if context.engine then
+    require("neap.reload.subscriptions").carry_over(current.replacements)
+    passed, roots = require("neap.reload.shortcuts").through_tasks(current.replacements)
+  end
+  references.replace(current.replacements, current.joins, values.records, passed, roots, CAN_FETCH)
+  jit.flush() -- Compiled code has the old functions and their variables built in.
+end
+
 ---@param paths string[] That were saved, in order.
 local function apply_all(paths)
   local current = { edits = {}, due = {}, refused = {}, mended = {}, replacements = {}, joins = {} }
@@ -272,9 +283,7 @@ local function apply_all(paths)
   local behaviours, stale = context.engine and require "neap.reload.behaviours", {}
   if current.edits[1] then
     stale = behaviours and behaviours.find_stale(current.edits)
-    if context.engine then require("neap.reload.subscriptions").carry_over(current.replacements) end
-    require("neap.native.references").replace(current.replacements, current.joins, values.records, CAN_FETCH)
-    jit.flush() -- Compiled code has the old functions and their variables built in.
+    replace_everywhere(current)
   end
   if behaviours then behaviours.refresh(current.edits, stale, current.mended) end
 end

@@ -9,6 +9,7 @@ local migration = require "neap.reload.migration"
 local references = require "neap.native.references"
 local registry = require "neap.world.registry"
 local revival = require "neap.reload.revival"
+local shortcuts = require "neap.reload.shortcuts"
 local simulation = require "neap.world.simulation"
 local task = require "neap.tasks.task"
 local ticks = require "neap.world.ticks"
@@ -65,17 +66,18 @@ function behaviours.find_stale(edits)
   if not with_code[1] then return stale end
   local is_edited = edited_in(with_code)
 
-  local scope, pending = task.scopes.first, {}
-  while scope do
-    local node = scope.first
-    while node do
-      -- A tail call takes the task's own function off the stack, but not out of its author's mind.
-      if node.bookmark and node.thread and any_of(is_edited, node.fn, references.stack(node.thread)) then
-        stale[registry.components[scope.slot]] = true
-      end
-      pending[#pending + 1] = node.first or nil
-      node = node.next or table.remove(pending)
+  local scope = task.scopes.first
+
+  ---@param node neap.Task
+  local function examine(node)
+    -- A tail call takes the task's own function off the stack, but not out of its author's mind.
+    if node.bookmark and node.thread and any_of(is_edited, node.fn, references.stack(node.thread)) then
+      stale[registry.components[scope.slot]] = true
     end
+  end
+
+  while scope do
+    shortcuts.each_task(scope, examine)
     scope = scope.next
   end
   return stale
