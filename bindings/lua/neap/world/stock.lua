@@ -12,7 +12,7 @@ local new_transform = transform.new
 
 local stock = {}
 
-local LARGEST_BATCH, MOST_ENTRIES = 128, 64
+local LARGEST_BATCH, MOST_ENTRIES = 1024, 64
 
 ---@param shelf neap.Stock
 ---@param make fun(size: integer): any
