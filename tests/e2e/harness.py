@@ -37,6 +37,11 @@ SANITIZED = bool(os.environ.get("NEAP_SANITIZED"))
 PATIENCE = float(os.environ.get("NEAP_PATIENCE", 90))  # Seconds. Only there to end a hang.
 SANITIZER_REPORT = re.compile(r"(ERROR|WARNING): \w+Sanitizer|\.[ch]:\d+:\d+: runtime error: ")
 
+# A shell's background jobs and nohup ignore these, which a player would inherit. A handler is not inherited.
+for ignorable in (signal.SIGINT, signal.SIGHUP, signal.SIGTERM):
+    if signal.getsignal(ignorable) == signal.SIG_IGN:
+        signal.signal(ignorable, lambda *_: None)
+
 
 def wait_until(condition, what="a condition"):
     """Asks until the answer is true, and gives it."""
