@@ -19,9 +19,7 @@ SCRIPTS, INSTANCES = 500, 10_000
 MOVER = """
 local Mover = Behaviour("{name}")
 Mover.speed = Field.Float(10)
-local VERSION = 0
 local tuning = {{ drag = 0.5, stages = {{ 1, 2, 3 }} }}
-local shown = VERSION
 {methods}
 function Mover:PrePhysics(dt)
   local transform = self.Transform
@@ -30,7 +28,7 @@ end
 function Mover:OnSimulate()
   while true do self.Scope:Delay(30) end
 end
-function Mover.Version() return VERSION end
+function Mover.Version() return 0 end
 return Mover
 """
 
@@ -77,9 +75,9 @@ class Reload(GameTest):
         self.player.expect("version\t0")
 
     def save(self):
-        """Gives the milliseconds from a save to the first tick that sees it."""
+        """Gives the milliseconds from the save of an edited function to the first tick that sees it."""
         self.version += 1
-        self.files.edit("scripts/Mover0.lua", f"VERSION = {self.version - 1}", f"VERSION = {self.version}")
+        self.files.edit("scripts/Mover0.lua", f"return {self.version - 1} end", f"return {self.version} end")
         saved = time.monotonic()
         return (float(self.player.expect(rf"version\t{self.version}\t(.*)")[1]) - saved) * 1000
 
