@@ -4,7 +4,7 @@ import re
 import signal
 from functools import cached_property
 
-from harness import NEAP, ROOT, GameTest
+from harness import NEAP, ROOT, GameTest, wait_until
 from pictures import Picture
 
 LIFE = """
@@ -263,7 +263,8 @@ class InAWindow(GameTest):
     def test_closing_the_window_runs_the_teardown(self):
         window = self.window(self.game(main=LIFE), screen=self.screen(window_manager=True))
         window.expect("ready")
-        window.key("alt+F4")
+        # The window manager lets go of its keys for a moment when a new keyboard appears, as xdotool's does.
+        wait_until(lambda: window.process.poll() is not None or window.key("alt+F4"), "its end")
         self.assertEqual(window.wait(), 0)
         self.assertIn("torn down", window.stdout)
 
