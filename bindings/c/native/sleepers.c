@@ -3,17 +3,14 @@
  * Compiled Lua cannot resume a coroutine, so this loop does, and renews the task's ticket. It hands back to
  * neap.tasks.waits at the first ticket that needs anything else.
  *
- * A sleeper has long left the processor's cache, so its memory is fetched while those before it run. That is the one
- * place where we look inside LuaJIT's objects. Reads stay within each object, and what they find is only prefetched, so
- * a wrong guess costs speed alone. */
+ * A sleeper has long left the processor's cache, so its memory is fetched while those before it run. */
 #include "core/waits.h"
+#include "prefetch.h"
 #include "session.h"
 
 #include <lauxlib.h>
-#include <string.h>
 
-/* Where a table keeps its entries and a coroutine its stack, with 64-bit references. */
-enum { TABLE_NODES = 40, THREAD_STACK = 56, CACHE_LINE = 64, LINES_FETCHED = 4, TURNS_AHEAD = 2 };
+enum { LINES_FETCHED = 4, TURNS_AHEAD = 2 };
 
 typedef struct {
     lua_State *thread;
@@ -27,20 +24,6 @@ static int describe(lua_State *L) {
     sleeper found = {lua_tothread(L, 1), lua_topointer(L, 2), lua_topointer(L, 3), lua_topointer(L, 4)};
     *(sleeper *)lua_newuserdata(L, sizeof found) = found;
     return 1;
-}
-
-/* GCC takes a function that only prefetches for one that does nothing, unless it is inlined first. */
-#define INLINED __attribute__((always_inline)) static inline
-
-INLINED void fetch_header(const void *object) {
-    __builtin_prefetch(object);
-    __builtin_prefetch((const char *)object + CACHE_LINE - 1);
-}
-
-INLINED void fetch_body(const void *object, size_t pointer_offset, size_t lines) {
-    const char *body;
-    memcpy((void *)&body, (const char *)object + pointer_offset, sizeof body);
-    for (size_t line = 0; line < lines; line++) __builtin_prefetch(body + line * CACHE_LINE);
 }
 
 /* Each stage reads only what the one before it fetched, some turns ago. */

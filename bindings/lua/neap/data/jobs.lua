@@ -13,6 +13,7 @@ local order = require "neap.replay.order"
 local player = require "neap.player"
 local tape = require "neap.replay.tape"
 local task = require "neap.tasks.task"
+local tree = require "neap.tasks.tree"
 local waits = require "neap.tasks.waits"
 
 local jobs = {}
@@ -77,10 +78,10 @@ end
 ---@param job neap.Job
 local function conclude(job)
   if job.failed then
-    task.fail(job.task, job.outcome)
+    tree.fail(job.task, job.outcome)
   else
     local values = assert(codec.decode_all(job.outcome))
-    task.finish(job.task, unpack(values, 1, values.n))
+    tree.finish(job.task, unpack(values, 1, values.n))
   end
 end
 

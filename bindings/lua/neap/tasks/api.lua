@@ -8,6 +8,7 @@ local groups = require "neap.tasks.groups"
 local guard = require "neap.guard"
 local scopes = require "neap.tasks.scopes"
 local task = require "neap.tasks.task"
+local tree = require "neap.tasks.tree"
 local tween = require "neap.tasks.tween"
 local waits = require "neap.tasks.waits"
 
@@ -107,7 +108,7 @@ function methods.Await(self, awaited)
   if not record then check.fail("Scope:Await: expected a task or an event, got %s", check.describe(awaited)) end
   local current = prepared_waiter("Scope:Await", self)
   if record == current then check.fail("Scope:Await: a task cannot await itself") end
-  task.await(current, record --[[@as any]])
+  tree.await(current, record --[[@as any]])
   suspend(events.record_of(awaited) and "Await (an event)" or "Await (a task)")
   return task.receive(current)
 end
@@ -126,7 +127,7 @@ end
 ---@param first any
 ---@param outcome neap.Outcome
 ---@return neap.Outcome
-local function behind(first, outcome) return task.pack(first, unpack(outcome, 1, outcome.count)) end
+local function behind(first, outcome) return tree.pack(first, unpack(outcome, 1, outcome.count)) end
 
 function methods.Race(self, ...)
   local functions = function_list("Scope:Race", ...)

@@ -2,7 +2,7 @@
 local chain = require "neap.tasks.chain"
 local check = require "neap.check"
 local guard = require "neap.guard"
-local task = require "neap.tasks.task"
+local tree = require "neap.tasks.tree"
 
 local state = guard.state
 
@@ -52,7 +52,7 @@ end
 function events.fire(self, ...)
   local event = events.record_of(self) or check.bad_self("Event:Fire", self)
   local depth = guard.enter("Event:Fire")
-  if event.awaiters and event.awaiters.first then task.notify(event.awaiters, task.pack(...)) end
+  if event.awaiters and event.awaiters.first then tree.notify(event.awaiters, tree.pack(...)) end
   local subscription, newest = event.first, event.serial
   while subscription and subscription.serial <= newest do
     local fn = subscription.fn

@@ -3,6 +3,7 @@
 local frame = require "neap.frame"
 local guard = require "neap.guard"
 local task = require "neap.tasks.task"
+local tree = require "neap.tasks.tree"
 local waits = require "neap.tasks.waits"
 
 local state = guard.state
@@ -25,9 +26,9 @@ local function decide(group, outcome)
   local caller = group.caller
   if outcome.owed then outcome.owed = outcome.owed + 1 end
   caller.incoming = outcome
-  task.cancel(group)
+  tree.cancel(group)
   -- A caller that is still starting the members finds the outcome by itself.
-  if task.is_running(caller) then return end
+  if tree.is_running(caller) then return end
   -- The caller's end may decide the group above it, and so on: a loop keeps that off the stack.
   table.insert(decided, caller)
   if decided[2] then return end
@@ -49,13 +50,13 @@ local function hear(group, member, outcome)
   return decide(group, outcome)
 end
 
-local TIMED_OUT = task.pack(false)
+local TIMED_OUT = tree.pack(false)
 local overdue = {} ---@type neap.Group[]
 
 ---A member that ends on the deadline wins, so the verdict waits for whatever below it is queued too.
 ---@param group neap.Group
 local function time_up(group)
-  for _, node in ipairs(task.descendants(group)) do
+  for _, node in ipairs(tree.descendants(group)) do
     if
       waits.seconds_left(node) == 0 or (node --[[@as neap.Group]]).overdue
     then
@@ -68,7 +69,7 @@ end
 
 ---@param group neap.Group
 local function time_out(group)
-  for _, node in ipairs(task.descendants(group)) do
+  for _, node in ipairs(tree.descendants(group)) do
     local inner = node --[[@as neap.Group]]
     if inner.overdue and inner.status == "running" then decide(inner, TIMED_OUT) end
   end

@@ -4,7 +4,9 @@ local events = require "neap.tasks.events"
 local guard = require "neap.guard"
 local registry = require "neap.world.registry"
 local task = require "neap.tasks.task"
+local tree = require "neap.tasks.tree"
 
+---A field that can hold the game's values must be known to neap.reload.shortcuts.
 ---@class neap.Scope: neap.Chain Its links are its outermost tasks.
 ---@field handle Scope
 ---@field slot integer Its behaviour's, or 0 for the scene's.
@@ -105,7 +107,7 @@ function scopes.cancel(scope)
   if scope.cancelled then return end
   scope.cancelled = true
   each_registration(scope, stop_listening)
-  task.cancel_children(scope)
+  tree.cancel_children(scope)
   if not scope.first then close(scope) end
 end
 

@@ -8,6 +8,7 @@ local guard = require "neap.guard"
 local registry = require "neap.world.registry"
 local scopes = require "neap.tasks.scopes"
 local task = require "neap.tasks.task"
+local tree = require "neap.tasks.tree"
 require "neap.tasks.api"
 
 local world, state = context.world, guard.state
@@ -104,7 +105,7 @@ calls.special[C.NEAP_HOOK_SIMULATE] = start
 ---@return neap.Task[] tasks Its OnSimulate and all that it started in its scope, which may outlive it. Children first.
 local function tasks_of(behaviour)
   local scope, tasks = made.Scope[behaviour.__slot], {}
-  for _, node in ipairs(scope and task.descendants(scope) or tasks) do
+  for _, node in ipairs(scope and tree.descendants(scope) or tasks) do
     if node.bookmark then tasks[#tasks + 1] = node end
   end
   return tasks
@@ -124,7 +125,7 @@ function simulation.restart(behaviour)
       if node.ticket or node.awaiting then dropped = dropped + 1 end
     end
     for _, node in ipairs(tasks) do
-      if not node.parent then task.cancel(node) end
+      if not node.parent then tree.cancel(node) end
     end
     bookmarks.rewind(run.bookmark --[[@as neap.Bookmark]])
   end
