@@ -321,43 +321,6 @@ function nodes.read_component(of, properties)
   return node
 end
 
----@param overrides table
----@param key string
----@param root table Has the prefab's value, and gets the given one.
----@return integer found 1 if it was given and is good.
-local function place(overrides, key, root)
-  if overrides[key] == nil then return 0 end
-  local value = VALUES[key].convert(overrides[key])
-  root[key] = value
-  return value == nil and 0 or 1
-end
-
----The quick way for overrides that only place and label a prefab, as most do. Nothing here is a loop, so it compiles.
----@param overrides any
----@param prefab neap.Node
----@return neap.Node? root Only what its entity is made from. Nil if the overrides are more than that, or bad.
-function nodes.placement(overrides, prefab)
-  if not kinds.is_plain_table(overrides) then return nil end
-  local root = {
-    Name = prefab.Name,
-    Tag = prefab.Tag,
-    Id = prefab.Id,
-    Active = prefab.Active,
-    Position = prefab.Position,
-    Rotation = prefab.Rotation,
-    Scale = prefab.Scale,
-    class = prefab.class,
-  }
-  local found = place(overrides, "Position", root)
-    + place(overrides, "Rotation", root)
-    + place(overrides, "Scale", root)
-    + place(overrides, "Name", root)
-    + place(overrides, "Tag", root)
-  local key = next(overrides)
-  if found > 0 then key = next(overrides, key) end
-  if found > 1 then key = next(overrides, key) end
-  if found > 2 then key = next(overrides, key) end
-  return key == nil and root or nil
-end
+nodes.VALUES, nodes.BLANK = VALUES, BLANK
 
 return nodes

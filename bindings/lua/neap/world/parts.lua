@@ -151,6 +151,28 @@ local function read_property(reading, part, description, key, index)
   give_checked(reading, part, key, key, property[2], description[key], index)
 end
 
+---@param part neap.Part
+---@param reading neap.Reading
+---@param description table Its `Type` is not read.
+---@param index integer The entity's place in the tree.
+function parts.read_into(part, reading, description, index)
+  local of = part.type
+  local read = of.is_behaviour and read_entry or read_property
+  for key, value in next, description do
+    if key == "Enabled" then
+      local _, why = kinds.bool.convert(value)
+      if why then problems.add(reading, key, "%s", why) end
+      part.enabled, part.own.Enabled = value ~= false, true
+    elseif key ~= "Type" then
+      read(reading, part, description, key, index)
+    end
+  end
+
+  local definition = not of.is_behaviour and (of --[[@as neap.Builtin]]).definition
+  local why = definition and definition.check and definition.check(parts.all_values(part))
+  if why then problems.add(reading, nil, "%s: %s", of.name, why) end
+end
+
 ---@param source table?
 ---@return table?
 local function shallow_copy(source)
@@ -180,20 +202,7 @@ function parts.read(reading, description, of, base, index)
     base = base,
     file = reading.file,
   }
-  local read = of.is_behaviour and read_entry or read_property
-  for key, value in next, description do
-    if key == "Enabled" then
-      local _, why = kinds.bool.convert(value)
-      if why then problems.add(reading, key, "%s", why) end
-      part.enabled, part.own.Enabled = value ~= false, true
-    elseif key ~= "Type" then
-      read(reading, part, description, key, index)
-    end
-  end
-
-  local definition = not of.is_behaviour and (of --[[@as neap.Builtin]]).definition
-  local why = definition and definition.check and definition.check(parts.all_values(part))
-  if why then problems.add(reading, nil, "%s: %s", of.name, why) end
+  parts.read_into(part, reading, description, index)
   return part
 end
 

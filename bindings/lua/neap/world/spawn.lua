@@ -10,10 +10,10 @@ local guard = require "neap.guard"
 local kinds = require "neap.kinds"
 local labels = require "neap.world.labels"
 local parts = require "neap.world.parts"
-local placement = require("neap.world.nodes").placement
 local plans = require "neap.world.plans"
 local registry = require "neap.world.registry"
 local send = require("neap.world.messages").send
+local sketch = require "neap.world.sketch"
 local stock = require "neap.world.stock"
 
 local next, rawset, setmetatable, type = next, rawset, setmetatable, type
@@ -200,11 +200,11 @@ end
 ---@return Entity
 function spawn.entity(source, overrides)
   local node, why, root
+  -- A reload needs to know what each entity was given, which only a plan of its own can tell.
   if type(source) == "string" then
     node, why = plans.prefab(source)
     if node and overrides ~= nil then
-      -- A reload needs to know what was given, which only a node of its own can tell.
-      root = not context.reloads and placement(overrides, node)
+      root = not context.reloads and sketch.placement(overrides, node)
       if not root then
         node, why = plans.description(overrides, node)
       end
@@ -212,7 +212,10 @@ function spawn.entity(source, overrides)
   elseif overrides ~= nil then
     why = "overrides go with a prefab's path, not with " .. check.describe(source)
   else
-    node, why = plans.description(source)
+    node = not context.reloads and sketch.description(source)
+    if not node then
+      node, why = plans.description(source)
+    end
   end
   if not node then return check.fail("Entity.Spawn: %s", why) end
 
