@@ -17,6 +17,9 @@ set(NEAP_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,und
 add_compile_definitions(_GNU_SOURCE NEAP_VERSION="${PROJECT_VERSION}")
 # Fused multiply-adds would make results, and so replays, depend on the compiler's mood.
 add_compile_options(-Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -ffp-contract=off)
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  add_compile_options(-fno-plt) # Resuming a task is mostly short calls into LuaJIT's library.
+endif()
 if(NEAP_WERROR)
   add_compile_options(-Werror)
 endif()

@@ -51,13 +51,12 @@ static int push_outcome(lua_State *L, lua_State *thread, int status) {
     return ok ? 4 : 2;
 }
 
-/* run(index, holders, state, WAIT): resumes the handed tickets from `index` on, with each one's holder in `state.task`.
+/* run(index, holders, state): resumes the handed tickets from `index` on, with each one's holder in `state.task`.
  * Gives the index at which it stopped and that ticket, if any; then, if that one was resumed, what it stopped with. */
 static int run(lua_State *L) {
-    enum { INDEX = 1, HOLDERS, STATE, WAIT };
+    enum { INDEX = 1, HOLDERS, STATE };
     neap_engine *engine = lua_touserdata(L, lua_upvalueindex(1));
     size_t index = (size_t)lua_tointeger(L, INDEX);
-    const void *wait = lua_topointer(L, WAIT);
     lua_State *stopped = NULL;
     int status = 0;
 
@@ -74,7 +73,7 @@ static int run(lua_State *L) {
         engine->quick_steps++;
 
         status = lua_resume(thread, 0);
-        bool sleeps = status == LUA_YIELD && lua_topointer(thread, 1) == wait && lua_topointer(thread, 3) == call;
+        bool sleeps = status == LUA_YIELD && lua_topointer(thread, 3) == call;
         int is_timed = 0;
         double seconds = sleeps ? lua_tonumberx(thread, 2, &is_timed) : 0;
         if (!is_timed || !neap_waits_renew(engine->waits, index, seconds)) {

@@ -14,7 +14,7 @@ local rawequal, state = rawequal, guard.state
 local task = {}
 
 -- A script cannot get hold of these, so they tell the engine's yields and returns from its own.
-local WAIT, RETURNED = waits.SIGNAL, {}
+local WAIT, RETURNED = {}, {}
 local MAX_STARTING, MAX_STARTING_IN_A_RUNAWAY = 200, 4
 
 ---Only with 64-bit references is it known where an object keeps its contents.

@@ -68,9 +68,6 @@ function waits.post(fn, ...)
   waits.soon({ ticket = false, unscaled = true, wake = run_post, fn = fn, count = select("#", ...), ... })
 end
 
----What a task yields to wait, before the seconds, if any, and the call's name. No script can get hold of it.
-waits.SIGNAL = {}
-
 ---Hears why a task that the quick path resumed has stopped, unless it was to sleep again. neap.tasks.task sets it.
 ---@type fun(stopped: any, ok: boolean, signal: any, detail: any, call: string?)
 waits.on_stop = nil
@@ -84,7 +81,7 @@ function waits.resume(count)
     local waiter = holders[ticket] --[[@as any]]
     if waiter and waiter.note then
       state.task_depth = state.depth
-      index, ticket, ok, signal, detail, call = run_sleepers(index, holders, state, waits.SIGNAL)
+      index, ticket, ok, signal, detail, call = run_sleepers(index, holders, state)
       waiter = ok ~= nil and state.task or holders[ticket]
       state.task = false
     end
