@@ -43,5 +43,5 @@ add_library(neap_bindings STATIC ${BINDING_SOURCES})
 target_include_directories(neap_bindings PUBLIC bindings/c bindings/include)
 target_link_libraries(neap_bindings PUBLIC neap_engine PkgConfig::luajit)
 
-include(cmake/Player.cmake OPTIONAL)
+include(cmake/Player.cmake)
 include(cmake/Tests.cmake)

@@ -18,7 +18,7 @@ struct neap_display {
     SDL_Window *window; /* The offscreen driver's too. */
     SDL_GLContext context;
     neap_gpu *gpu;
-    bool video_started, windowed, visible, vsync, fullscreen, cursor_hidden;
+    bool video_started, windowed, visible, fullscreen, cursor_hidden;
     struct {
         int left, right, bottom;
     } margins;
@@ -114,7 +114,7 @@ bool neap_display_open_window(neap_display *display, const char *title, bool vsy
                          cause.message);
     }
     keep_freed_memory();
-    display->vsync = SDL_GL_SetSwapInterval(vsync) == 0 && vsync;
+    SDL_GL_SetSwapInterval(vsync); /* A wish that some drivers ignore, so the loop has a limit of its own too. */
     display->windowed = display->visible = true;
     return true;
 }
@@ -135,7 +135,6 @@ neap_gpu *neap_display_gpu(neap_display *display, neap_error *error) {
 }
 
 bool neap_display_has_window(const neap_display *display) { return display->windowed; }
-bool neap_display_has_vsync(const neap_display *display) { return display->vsync; }
 bool neap_display_is_visible(const neap_display *display) { return display->visible; }
 bool neap_display_is_fullscreen(const neap_display *display) { return display->fullscreen; }
 bool neap_display_shows_cursor(const neap_display *display) { return !display->cursor_hidden; }

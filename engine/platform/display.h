@@ -55,9 +55,6 @@ bool neap_display_open_window(neap_display *display, const char *title, bool vsy
 /* Shows what was last drawn in the window. */
 void neap_display_present(neap_display *display);
 
-/* Whether presenting waits for the screen. Some drivers say so and do not, so a loop needs a limit of its own too. */
-bool neap_display_has_vsync(const neap_display *display);
-
 /* Pictures a second that the window's screen shows; 60 when it does not say. */
 int neap_display_refresh_rate(const neap_display *display);
 

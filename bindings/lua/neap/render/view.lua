@@ -75,13 +75,4 @@ function view.to_window(x, y)
   return left + x * scale, top + y * scale
 end
 
----@param x number
----@param y number
----@return number x
----@return number y
-function view.from_window(x, y)
-  local left, top, scale = letterbox()
-  return view.to_world((x - left) / scale, (y - top) / scale, view.alpha)
-end
-
 return view

@@ -12,7 +12,7 @@ local MOST_COMPONENTS = 8
 
 local sketch = {}
 
-local node = { parts = {}, children = NONE, size = 1 } ---@type any
+local node = { parts = {}, children = NONE, size = 1 } ---@type table<string, any>
 local reading = { file = false, keys = NONE, findings = {} } ---@type neap.Reading
 local spare_parts = {} ---@type neap.Part[]
 for i = 1, MOST_COMPONENTS do
