@@ -11,10 +11,11 @@ import sys
 import harness
 from harness import ROOT, SANITIZED, Game, GameTest
 
-FRAMES = int(os.environ.get("NEAP_SOAK_FRAMES", 6000 if SANITIZED else 40000))
+FRAMES = int(os.environ.get("NEAP_SOAK_FRAMES", 6000 if SANITIZED else 200000))
 ROUND_FRAMES = 2000
 
-# What the last quarter of the run may hold beyond the second, in KiB. Caches fill over the first 50,000 frames.
+# What the last quarter of the run may hold beyond the second, in KiB. Caches fill over the first 50,000 frames, so the
+# run is long enough for the second quarter to begin after that.
 HEAP_SLACK, RESIDENT_SLACK = 500, 12000
 
 

@@ -1,9 +1,10 @@
 -- Makes instances and transforms many at a time, for one class at a time. A class's tick then walks memory in order,
 -- however its spawns were mixed with others', and that is worth more than anything else that the loop does.
 local new_table = require "table.new"
+local context = require "neap.context"
 local transform = require "neap.world.transform"
 
-local new_transform = transform.new
+local world, new_transform = context.world, transform.new
 
 ---@class neap.Stock
 ---@field [integer] any
@@ -17,8 +18,9 @@ local LARGEST_BATCH, MOST_ENTRIES = 1024, 64
 ---@param shelf neap.Stock
 ---@param make fun(size: integer): any
 ---@param size integer
-local function refill(shelf, make, size)
-  shelf.next, shelf.count = 1, math.min(LARGEST_BATCH, shelf.count * 2 + 1)
+---@param population integer How many like them there are. No more than that are kept spare.
+local function refill(shelf, make, size, population)
+  shelf.next, shelf.count = 1, math.min(LARGEST_BATCH, population + 1)
   for i = 1, shelf.count do
     shelf[i] = make(size)
   end
@@ -48,7 +50,7 @@ local unclassed = new_shelf()
 function stock.transform(class)
   if class and not class.spare_transforms then class.spare_transforms = new_shelf() end
   local shelf = class and class.spare_transforms or unclassed
-  if shelf.next > shelf.count then refill(shelf, make_transform, 0) end
+  if shelf.next > shelf.count then refill(shelf, make_transform, 0, class and class.count or world.entity_count) end
   return (take(shelf))
 end
 
@@ -68,7 +70,7 @@ end
 function stock.instance(class)
   if not class.spare_instances then class.spare_instances = new_shelf() end
   local shelf = class.spare_instances --[[@as neap.Stock]]
-  if shelf.next > shelf.count then refill(shelf, make_instance, usual_size(class)) end
+  if shelf.next > shelf.count then refill(shelf, make_instance, usual_size(class), class.count) end
   return (take(shelf))
 end
 
