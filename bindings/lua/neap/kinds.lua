@@ -95,10 +95,7 @@ end
 ---@param kind neap.Kind
 ---@return neap.Kind
 function kinds.optional(kind)
-  local optional = {}
-  for key, value in next, kind do
-    optional[key] = value
-  end
+  local optional = kinds.shallow_copy(kind)
   function optional.convert(value)
     if value == nil then return nil end
     return kind.convert(value)
@@ -220,6 +217,16 @@ end
 ---Nil, booleans, numbers, strings, vectors, colours and tables of these.
 ---@type neap.Kind
 kinds.data = { name = "data", convert = function(value) return copy_data(value, {}, 1) end }
+
+---@param source table
+---@return table copy With the same keys and values, and no metatable.
+function kinds.shallow_copy(source)
+  local copy = {}
+  for key, value in next, source do
+    copy[key] = value
+  end
+  return copy
+end
 
 ---Copies plain tables all the way down, and shares everything else.
 ---@param value any

@@ -3,13 +3,7 @@ local support = require "support"
 local class, attach = support.class, support.attach
 local note = support.journal()
 local Recorder = support.recorder(note)
-local function part(label, more)
-  local component = { Type = Recorder, label = label }
-  for key, value in pairs(more or {}) do
-    component[key] = value
-  end
-  return component
-end
+local part = support.describer(Recorder)
 
 describe("an entity", function()
   it("has defaults", function()

@@ -4,13 +4,7 @@ local class, attach = support.class, support.attach
 local note, take = support.journal()
 
 local Recorder = support.recorder(note)
-local function part(label, more)
-  local component = { Type = Recorder, label = label }
-  for key, value in pairs(more or {}) do
-    component[key] = value
-  end
-  return component
-end
+local part = support.describer(Recorder)
 
 describe("hooks", function()
   it("hear no OnEnable or OnDisable for switches made inside OnAddedToScene", function()

@@ -1,24 +1,10 @@
 -- Snapshots, through a save and a load.
 local support = require "support"
 local class, attach = support.class, support.attach
+local load, round_trip = support.load, support.round_trip
 local note = support.journal()
 local Recorder = support.recorder(note)
 local Link = class("Link", { to = Field.Entity(), all = Field.List(Field.Entity()), power = Field.Float(1) })
-
-local function load(scene)
-  assert(Scene.Load(scene))
-  Test.Step()
-end
-
--- Takes the scene through a save and a load, and checks that nothing changed.
-local function round_trip()
-  local before = Scene.Snapshot()
-  assert(Save.Write("slot", before))
-  Time.Paused = true
-  load(Save.Read("slot"))
-  Test.Equal(Scene.Snapshot(), before)
-  return before
-end
 
 describe("a snapshot", function()
   it("drops references to the kept and the destroyed, in lists too", function()

@@ -49,17 +49,6 @@ function clips.from_listed(listed, sheet)
   return clip
 end
 
----@param by_name table<string, any>
----@return string[] names Sorted.
-function clips.names(by_name)
-  local names = {}
-  for name in next, by_name do
-    names[#names + 1] = name
-  end
-  table.sort(names)
-  return names
-end
-
 ---@param rows { [1]: string, [2]: neap.Kind }[]
 ---@return neap.Kind
 local function record(rows)
@@ -92,7 +81,7 @@ local function by_clip(kind)
       if type(name) ~= "string" then return kinds.refuse("the name of a clip as each key", name) end
     end
     local copy = {}
-    for _, name in ipairs(clips.names(value)) do
+    for _, name in ipairs(kinds.sorted_keys(value)) do
       local item, why = kind.convert(value[name])
       if why then return nil, name .. ": " .. why end
       copy[name] = item
@@ -132,7 +121,7 @@ clips.EVENTS = by_clip(kinds.list(record({
 ---@return string[] messages
 function clips.EVENTS.messages(events)
   local messages = {}
-  for _, name in ipairs(clips.names(events)) do
+  for _, name in ipairs(kinds.sorted_keys(events)) do
     for _, event in ipairs(events[name]) do
       messages[#messages + 1] = event.Message
     end

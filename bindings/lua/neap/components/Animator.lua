@@ -37,7 +37,9 @@ end
 ---@return string
 local function no_such_clip(name, known)
   local advice = check.suggest(name, known)
-  if advice == "" and next(known) then advice = '; it has "' .. table.concat(clips.names(known), '", "') .. '"' end
+  if advice == "" and next(known) then
+    advice = '; it has "' .. table.concat(kinds.sorted_keys(known), '", "') .. '"'
+  end
   return "there is no clip " .. check.describe(name) .. advice
 end
 
@@ -45,7 +47,7 @@ end
 ---@param known table<string, neap.Clip>
 ---@return string? problem
 local function problem_with_events(events, known)
-  for _, name in ipairs(next(known) and clips.names(events) or {}) do
+  for _, name in ipairs(next(known) and kinds.sorted_keys(events) or {}) do
     if not known[name] then return no_such_clip(name, known) end
     for _, event in ipairs(events[name]) do
       local count = #known[name].pictures
@@ -58,7 +60,7 @@ end
 ---@param sheet neap.Sheet
 ---@return string? problem
 local function problem_with_frames(listed, sheet)
-  for _, name in ipairs(clips.names(listed)) do
+  for _, name in ipairs(kinds.sorted_keys(listed)) do
     for _, picture in ipairs(listed[name].Frames) do
       if not sheet.frames[picture] then
         return ("Clips: %s: the sheet has %d frames, and no frame %d"):format(name, #sheet.frames, picture)

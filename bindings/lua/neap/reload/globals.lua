@@ -3,6 +3,7 @@
 -- The file runs against the real globals, so `Count = (Count or 0) + 1` and `_G` mean what they always do, and its
 -- functions lose no speed to a proxy. What it did is told by comparing afterwards.
 local bytecode = require "neap.reload.bytecode"
+local kinds = require "neap.kinds"
 local snapshot = require "neap.reload.snapshot"
 local values = require "neap.reload.values"
 local versions = require "neap.reload.versions"
@@ -18,16 +19,6 @@ local PREFIX = "_G."
 
 local innermost ---@type neap.reload.GlobalsJournal?
 
----@param source table
----@return table
-local function copy(source)
-  local result = {}
-  for key, value in next, source do
-    result[key] = value
-  end
-  return result
-end
-
 ---@param root any An entry of a snapshot.
 ---@return table<neap.reload.Node, table> contents A copy of each table at or below it, as it is now.
 local function copy_tables(root)
@@ -35,7 +26,7 @@ local function copy_tables(root)
   while pending[1] ~= nil do
     local node = table.remove(pending)
     if snapshot.is_node(node) and node.kind == "table" and not contents[node] then
-      contents[node] = copy(node.live)
+      contents[node] = kinds.shallow_copy(node.live)
       for _, entry in next, node.entries do
         if snapshot.is_node(entry) then pending[#pending + 1] = entry end
       end
@@ -51,7 +42,7 @@ function globals.name_of(key) return key:sub(1, #PREFIX) == PREFIX and key:sub(#
 ---@param base neap.reload.Snapshot? Of the file's last run.
 ---@return neap.reload.GlobalsJournal
 function globals.begin(base)
-  innermost = { before = copy(_G), contents = {}, outer = innermost }
+  innermost = { before = kinds.shallow_copy(_G), contents = {}, outer = innermost }
   for key, entry in next, base and base.exports or {} do
     local name = globals.name_of(key)
     if name then innermost.contents[name] = copy_tables(entry) end

@@ -6,6 +6,7 @@ local context = require "neap.context"
 local files = require "neap.files"
 local follow = require "neap.reload.follow"
 local guard = require "neap.guard"
+local kinds = require "neap.kinds"
 local plans = require "neap.world.plans"
 local registry = require "neap.world.registry"
 local refusals = require "neap.reload.refusals"
@@ -95,26 +96,16 @@ local function find_part(node, old)
   end
 end
 
----@param source table?
----@return table
-local function copy(source)
-  local result = {}
-  for key, value in next, source or {} do
-    result[key] = value
-  end
-  return result
-end
-
 ---@param layer any A node or a part.
 ---@param old table One of its bases, or itself.
 ---@param new table
 ---@return any layer Over `new` instead.
 local function rebase(layer, old, new)
   if layer == old then return new end
-  local moved = copy(layer)
+  local moved = kinds.shallow_copy(layer)
   moved.base = rebase(layer.base, old, new)
   for _, kept in ipairs(moved.values and { "values", "references" } or {}) do
-    moved[kept] = copy(moved.base[kept])
+    moved[kept] = kinds.shallow_copy(moved.base[kept] or {})
     for key in next, moved.own do
       moved[kept][key] = layer[kept] and layer[kept][key]
     end

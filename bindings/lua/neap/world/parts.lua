@@ -173,17 +173,6 @@ function parts.read_into(part, reading, description, index)
   if why then problems.add(reading, nil, "%s: %s", of.name, why) end
 end
 
----@param source table?
----@return table?
-local function shallow_copy(source)
-  if not source then return nil end
-  local copy = {}
-  for key, value in next, source do
-    copy[key] = value
-  end
-  return copy
-end
-
 ---@param reading neap.Reading
 ---@param description table Its `Type` is not read.
 ---@param of neap.Type
@@ -195,9 +184,9 @@ function parts.read(reading, description, of, base, index)
   local part = {
     type = base and base.type or of,
     enabled = not base or base.enabled,
-    values = base and shallow_copy(base.values) or {},
-    copied = base and shallow_copy(base.copied),
-    references = base and shallow_copy(base.references),
+    values = base and kinds.shallow_copy(base.values) or {},
+    copied = base and base.copied and kinds.shallow_copy(base.copied),
+    references = base and base.references and kinds.shallow_copy(base.references),
     own = {},
     base = base,
     file = reading.file,
